@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-only
+obj-m := uncore_adapt.o
+uncore_adapt-y := $(addprefix kmod/, channel.o chips.o describe.o device.o file.o hotplug.o \
+	listing.o main.o pmu.o policy.o register.o ring.o round.o sampler.o stream.o topology.o)
+
+ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
+
+# Version numbers say little about a kernel with backports, so try each feature.
+uad-probes := CONST_DEVNODE HRTIMER_SETUP RDMSRQ_SAFE VM_FLAGS_CLEAR
+uad-try = $(CC) $(c_flags) -Werror=implicit-function-declaration \
+	-Werror=incompatible-pointer-types -fsyntax-only $<
+
+quiet_cmd_uad_probe = PROBE   $@
+      cmd_uad_probe = $(uad-try) && for probe in $(uad-probes); do \
+	if $(uad-try) -DPROBE_$$probe 2>/dev/null; then echo "$(pound)define UAD_HAVE_$$probe"; fi; \
+	done >$@
+
+$(obj)/probed.h: $(src)/kmod/probe.c FORCE
+	$(call if_changed,uad_probe)
+
+$(addprefix $(obj)/, $(uncore_adapt-y)): $(obj)/probed.h
+targets += probed.h

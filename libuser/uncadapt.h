@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/*
+ * libuncadapt: energy, memory bandwidth, frequency and C-states, sampled by the
+ * uncore_adapt kernel module.
+ *
+ * The library has no global state, prints nothing, and leaves the caller's
+ * affinity and signals alone. One thread at a time may use a handle.
+ *
+ * A call that can fail returns NULL or a negative errno, and fills in its
+ * struct uncadapt_error unless that is NULL. Structures that the library hands
+ * out by pointer live as long as their handle, and may grow at the end.
+ */
+#ifndef UNCADAPT_H
+#define UNCADAPT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum uncadapt_code {
+	UNCADAPT_OK,
+	UNCADAPT_ERR_SYSTEM, /* a system call failed, or memory ran out */
+	UNCADAPT_ERR_INVALID, /* a malformed argument, or a call out of order */
+	UNCADAPT_ERR_NO_MODULE, /* the module is not loaded, or is another version */
+	UNCADAPT_ERR_FILE_MODE, /* the device file may not be opened */
+	UNCADAPT_ERR_POLICY, /* the module's policy does not allow it */
+	UNCADAPT_ERR_UNKNOWN_NAME,
+	UNCADAPT_ERR_NO_DEVICE,
+	UNCADAPT_ERR_UNAVAILABLE, /* a known name that this machine cannot measure */
+	UNCADAPT_ERR_BUSY, /* no free counter */
+	UNCADAPT_ERR_LIMIT, /* a period, count or size out of range */
+	UNCADAPT_ERR_DAMAGED, /* not a recording, or a damaged one */
+};
+
+struct uncadapt_error {
+	int32_t code; /* enum uncadapt_code */
+	int32_t errnum;
+	char message[1016]; /* one line, no newline: the cause and the remedy */
+};
+
+const char *uncadapt_version(void);
+
+/* Parses "50us", "10ms", "1.5s". Zero and a missing unit are errors. */
+int uncadapt_parse_period(const char *text, uint64_t *period_ns, struct uncadapt_error *error);
+
+/*
+ * Sessions
+ *
+ * @events is a comma list such as "power.package,mem.read", or NULL for the
+ * useful ones that this machine has. @devices is a list such as "node0,cpu2-5",
+ * or NULL for every node and the CPUs of the caller's cpuset.
+ */
+struct uncadapt_session;
+
+struct uncadapt_options {
+	size_t size; /* sizeof(struct uncadapt_options) */
+	uint64_t buffer_ns; /* how long a pause in draining the rings outlast; 0: one second */
+	uint64_t latency_ns; /* how long values may wait before a wake-up; 0: a quarter of it */
+};
+
+/* Samples every @period_ns once started. @options may be NULL. */
+struct uncadapt_session *uncadapt_open(const char *events, const char *devices, uint64_t period_ns,
+				       const struct uncadapt_options *options,
+				       struct uncadapt_error *error);
+int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error);
+/* Takes a last sample. What is left can still be drained. */
+int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error);
+/* Accepts NULL. In a forked child it leaves the parent's sampling running. */
+void uncadapt_close(struct uncadapt_session *session);
+
+struct uncadapt_info {
+	const char *host;
+	const char *chip;
+	uint64_t period_ns;
+	uint64_t start_ns; /* CLOCK_MONOTONIC; 0 before the start */
+	uint64_t end_ns; /* of the newest sample drained or saved */
+	int64_t realtime_offset_ns; /* add to a stamp for CLOCK_REALTIME, as of the start */
+	/* Ticks of all streams so far. Losing one costs resolution, never counts. */
+	uint64_t delivered;
+	uint64_t lost; /* the ring was full */
+	uint64_t missed; /* the timer was late, paused or throttled */
+	uint64_t throttled; /* the part of @missed that the kernel skipped to spare a CPU */
+	uint32_t event_count;
+	uint32_t series_count;
+	uint32_t finished; /* stopped, and nothing is left to drain */
+	uint32_t truncated; /* a recording that ends before its run did; set with @finished */
+};
+
+const struct uncadapt_info *uncadapt_info(const struct uncadapt_session *session);
+
+/*
+ * Things that the user should be told, such as a memory channel left out or a
+ * package that went offline. More may appear as the session runs. NULL past the
+ * last one.
+ */
+const char *uncadapt_notice(const struct uncadapt_session *session, uint32_t index);
+
+enum uncadapt_kind {
+	UNCADAPT_AMOUNT, /* adds up over time and devices: J, count */
+	UNCADAPT_RATE, /* an amount for each second: W, B/s */
+	UNCADAPT_RATIO, /* of amounts: Hz, % */
+	UNCADAPT_LEVEL, /* a reading at the end of the interval: degC */
+};
+
+struct uncadapt_event {
+	const char *name; /* as the user spelt it */
+	const char *unit;
+	uint32_t kind;
+	uint32_t is_integer; /* values are raw, and exact in uncadapt_value.integer */
+	uint32_t first_series; /* an event's series are consecutive */
+	uint32_t series_count;
+};
+
+/* One event on one device. */
+struct uncadapt_series {
+	const char *device; /* "node0", "cpu3" */
+	uint32_t event;
+	uint32_t is_node;
+	uint32_t number; /* of the node or CPU */
+	uint32_t node;
+};
+
+/* NULL past the last one. */
+const struct uncadapt_event *uncadapt_event(const struct uncadapt_session *session, uint32_t index);
+const struct uncadapt_series *uncadapt_series(const struct uncadapt_session *session,
+					      uint32_t index);
+
+enum uncadapt_value_flag {
+	UNCADAPT_VALID = 1, /* without it, @value is NaN */
+	UNCADAPT_PARTIAL = 2, /* in a total: some of the time or devices could not be read */
+};
+
+struct uncadapt_value {
+	uint64_t time_ns; /* the interval's end, on CLOCK_MONOTONIC */
+	uint64_t interval_ns;
+	uint64_t frame; /* counts up; the same for values that were sampled together */
+	double value; /* in the event's unit */
+	uint64_t integer;
+	uint32_t series;
+	uint32_t flags;
+};
+
+/*
+ * Decodes up to @capacity values, oldest frame first and by series within a
+ * frame. Never blocks. Returns how many, or 0 if none is ready.
+ */
+int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *values, int capacity,
+		   struct uncadapt_error *error);
+
+/*
+ * Sleeps until it is time to drain again (1), or until @timeout_ms passes or a
+ * signal arrives (0). A negative timeout is none. Drain until 0 before waiting.
+ */
+int uncadapt_wait(struct uncadapt_session *session, int timeout_ms, struct uncadapt_error *error);
+
+/* For the caller's own poll(): when it is readable, call uncadapt_wait() with a timeout of 0. */
+int uncadapt_fd(const struct uncadapt_session *session);
+
+/*
+ * Drains a started session in a thread of the library's, with all signals
+ * blocked. Until uncadapt_stop() has returned, which delivers the rest and joins
+ * the thread, only @sink may look at the session.
+ */
+typedef void uncadapt_sink(void *context, const struct uncadapt_value *values, int count);
+int uncadapt_drain_in_thread(struct uncadapt_session *session, uncadapt_sink *sink, void *context,
+			     struct uncadapt_error *error);
+
+/*
+ * Everything drained so far as one value: for a series, or for an event over
+ * all its devices. A level is its mean over time, or its last reading if it is
+ * an integer. If part of the run is missing, the flags say UNCADAPT_PARTIAL and
+ * @interval_ns is the time that was measured; an amount is then not valid.
+ */
+int uncadapt_series_total(const struct uncadapt_session *session, uint32_t series,
+			  struct uncadapt_value *value);
+int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
+			 struct uncadapt_value *value);
+
+/*
+ * Snapshots: the difference of two is exact across wraps, and needs no draining.
+ */
+struct uncadapt_snapshot;
+
+/* A session for snapshots alone. It is already started, and has no ticks to drain. */
+struct uncadapt_session *uncadapt_open_monitor(const char *events, const char *devices,
+					       struct uncadapt_error *error);
+struct uncadapt_snapshot *uncadapt_snapshot_new(struct uncadapt_session *session,
+						struct uncadapt_error *error);
+void uncadapt_snapshot_free(struct uncadapt_snapshot *snapshot);
+/* Reads every counter now: one system call, and at most one round of IPIs. */
+int uncadapt_snapshot_now(struct uncadapt_snapshot *snapshot, struct uncadapt_error *error);
+/* Copies the newest sample, with no system call. */
+void uncadapt_snapshot_latest(struct uncadapt_snapshot *snapshot);
+int uncadapt_series_between(const struct uncadapt_snapshot *before,
+			    const struct uncadapt_snapshot *after, uint32_t series,
+			    struct uncadapt_value *value);
+int uncadapt_event_between(const struct uncadapt_snapshot *before,
+			   const struct uncadapt_snapshot *after, uint32_t event,
+			   struct uncadapt_value *value);
+
+/*
+ * Recordings. The descriptor stays the caller's, and may be a pipe.
+ */
+
+/* Writes the description of a session that is not started yet. */
+int uncadapt_record(struct uncadapt_session *session, int fd, struct uncadapt_error *error);
+/* Takes the place of uncadapt_drain(). After uncadapt_stop(), one call ends the file. */
+int uncadapt_save(struct uncadapt_session *session, struct uncadapt_error *error);
+/* A session whose values are drained from a recording. It needs no module. */
+struct uncadapt_session *uncadapt_replay(int fd, struct uncadapt_error *error);
+
+/*
+ * Tables: what the machine offers, and what its registers hold now.
+ */
+struct uncadapt_table;
+
+struct uncadapt_entry {
+	const char *name;
+	const char *unit; /* "" for a register's raw bits */
+	const char *device; /* in a list: "node" or "cpu"; in a reading: "node0", "cpu3" */
+	const char *description;
+	const char *problem; /* NULL, or why it cannot be read here */
+	uint64_t address; /* of a register; else 0 */
+	uint64_t integer; /* reading of a register */
+	double value; /* reading of a level; else NaN */
+};
+
+/*
+ * The events, then the registers, whose names match @pattern: a shell pattern,
+ * or else a part of the name, in any letter case. NULL matches all.
+ */
+struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error);
+
+/*
+ * Reads registers ("0x611", "msr:0x611", "PKG_ENERGY_STATUS") and levels
+ * ("temp.package") once, with an entry for each name and device. A name that is
+ * unknown or outside the policy fails the call; one that faults on a device has
+ * a @problem there.
+ */
+struct uncadapt_table *uncadapt_read(const char *names, const char *devices,
+				     struct uncadapt_error *error);
+/* NULL past the last one. */
+const struct uncadapt_entry *uncadapt_table_entry(const struct uncadapt_table *table,
+						  uint32_t index);
+void uncadapt_table_free(struct uncadapt_table *table);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
