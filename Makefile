@@ -28,6 +28,9 @@ KERNEL_RELEASE = $(or $(shell cut -d'"' -f2 $(KDIR)/include/generated/utsrelease
 	$(error no kernel headers in $(KDIR): install linux-headers-$(shell uname -r), or set KDIR))
 MODULE_DIR = $(abspath $(O))/kmod/$(KERNEL_RELEASE)
 
+# O means something else to Kbuild.
+MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
+
 .PHONY: all user module clean
 .DELETE_ON_ERROR:
 

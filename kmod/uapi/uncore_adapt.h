@@ -25,8 +25,8 @@
 #define UAD_DEVICE_SELF		 0U
 #define UAD_DEVICE_CPU(n)	 (2U * (n) + 1)
 #define UAD_DEVICE_NODE(n)	 (2U * (n) + 2)
-#define UAD_DEVICE_IS_CPU(id)	 ((id) & 1)
-#define UAD_DEVICE_NUMBER_OF(id) (((id) - 1) / 2)
+#define UAD_DEVICE_IS_CPU(id)	 ((id)&1)
+#define UAD_DEVICE_NUMBER_OF(id) (((id)-1) / 2)
 
 #define UAD_MACHINE_VIRTUAL (1U << 0) /* runs under a hypervisor */
 #define UAD_MACHINE_GRANTED (1U << 1) /* the policy gives the opener something */
@@ -62,12 +62,13 @@ struct uad_cpu {
 enum uad_scope {
 	UAD_SCOPE_THREAD,
 	UAD_SCOPE_CORE,
-	UAD_SCOPE_NODE, /* the only scope that a node device reaches */
+	UAD_SCOPE_NODE, /* a node device reaches only these, and the clock */
 };
 
 #define UAD_REGISTER_COUNTER  (1U << 0) /* counts up, and wraps at its width */
 #define UAD_REGISTER_ENERGY   (1U << 1) /* moves in steps, about once a millisecond */
 #define UAD_REGISTER_READABLE (1U << 2) /* by the opener */
+#define UAD_REGISTER_CLOCK    (1U << 3) /* the same on every CPU of a node */
 
 /* One register of this CPU model. */
 struct uad_register {
@@ -128,7 +129,6 @@ enum uad_source {
  * EBUSY   the PMU has no free counter
  * EXDEV   the event lives on @cpu, where this stream cannot run
  * EIO     the box reads as all ones
- * EAGAIN  a box is being removed
  */
 struct uad_channel {
 	__u16 source;
@@ -148,7 +148,8 @@ struct uad_channel {
 
 /*
  * Fails with the first channel's error, after giving each channel its own; or
- * with ERANGE (period), E2BIG (channels), EFBIG (ring) or EALREADY.
+ * with ERANGE (period), E2BIG (channels), EFBIG (ring), EALREADY, or EAGAIN
+ * while a box is being removed.
  */
 struct uad_stream_config {
 	__u64 channels;

@@ -1,0 +1,309 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Turning narrow, fallible counters into 64-bit totals that are right or marked. */
+#include <linux/bitmap.h>
+#include <linux/slab.h>
+
+#include "channel.h"
+#include "compat.h"
+#include "pmu.h"
+#include "topology.h"
+
+/* A counter that was unreadable for longer may have wrapped unseen. */
+#define MAX_OUTAGE_NS (3 * UAD_GUARD_NS)
+
+/*
+ * The narrowest box counter. A torn read makes Linux add a multiple of the
+ * counter's range to its count, which vanishes modulo this. No event comes near
+ * it within a guard period.
+ */
+#define BOX_MASK   GENMASK_ULL(43, 0)
+#define TORN_READ  BIT_ULL(32)
+#define MAX_REREAD 3
+
+enum health {
+	HEALTHY,
+	UNREAD, /* has no baseline yet */
+	FAILING, /* can go on from its last reading, if that is recent */
+	BROKEN, /* has missed counts */
+};
+
+struct uad_column {
+	u64 *value; /* in the record */
+	u64 last; /* the previous reading */
+	u64 mask;
+	u32 msr;
+	u8 shift;
+	u8 health;
+	bool is_gauge;
+	bool is_box;
+	struct uad_event *event;
+	struct uad_channel *wanted;
+	u64 read_at; /* of @last, unless healthy */
+};
+
+static unsigned long *validity(const struct uad_channels *channels)
+{
+	return (unsigned long *)channels->record->data;
+}
+
+static noinline void mark_failed(struct uad_channels *channels, struct uad_column *column)
+{
+	if (column->health != HEALTHY)
+		return;
+	column->health = FAILING;
+	column->read_at = channels->record->time_ns;
+	__clear_bit(column->wanted - channels->wanted, validity(channels));
+}
+
+static noinline void mark_recovered(struct uad_channels *channels, struct uad_column *column,
+				    u64 reading, u64 now)
+{
+	if (column->health == FAILING && now - column->read_at > MAX_OUTAGE_NS)
+		column->health = BROKEN;
+	if (column->health != FAILING)
+		column->last = reading;
+	if (column->health == BROKEN && !column->is_gauge)
+		channels->record->gaps[column->wanted->source]++;
+	column->health = HEALTHY;
+	__set_bit(column->wanted - channels->wanted, validity(channels));
+}
+
+static __always_inline void take(struct uad_channels *channels, struct uad_column *column,
+				 u64 reading, u64 now)
+{
+	if (unlikely(column->health != HEALTHY))
+		mark_recovered(channels, column, reading, now);
+	if (column->is_gauge) {
+		*column->value = reading & column->mask;
+	} else {
+		*column->value += (reading - column->last) & column->mask;
+		column->last = reading;
+	}
+}
+
+static __always_inline bool read_perf(const struct uad_column *column, u64 *reading)
+{
+	struct perf_event *perf = column->event->perf;
+
+	perf->pmu->read(perf);
+	*reading = local64_read(&perf->count);
+	/* Linux ignores errors from config space, where a missing device reads as all ones. */
+	return !column->is_box || local64_read(&perf->hw.prev_count) != -1;
+}
+
+static bool read_event(const struct uad_column *column, u64 *reading)
+{
+	u64 before = column->last;
+	bool trusted = column->health == HEALTHY;
+
+	if (!column->event || column->event->perf->state != PERF_EVENT_STATE_ACTIVE ||
+	    column->event->perf->oncpu != smp_processor_id())
+		return false;
+
+	/*
+	 * Linux reads a PCI counter as two halves, so a carry between them adds
+	 * 2^32. A reading is sound if it is a smaller step than that from another.
+	 */
+	for (int tries = 0; tries <= MAX_REREAD && read_perf(column, reading); tries++) {
+		if (!column->is_box || (trusted && ((*reading - before) & BOX_MASK) < TORN_READ))
+			return true;
+		before = *reading;
+		trusted = true;
+	}
+	return false;
+}
+
+/* The hot path: no allocation, lock or look-up. */
+void uad_channels_sample(struct uad_channels *channels, u64 now)
+{
+	struct uad_column *column = channels->columns;
+	const struct uad_column *const events = channels->events;
+	u64 reading;
+
+	for (; column != events; column++) {
+		if (likely(!rdmsrq_safe(column->msr, &reading)))
+			take(channels, column, reading >> column->shift, now);
+		else
+			mark_failed(channels, column);
+	}
+	for (; column != channels->end; column++) {
+		if (likely(read_event(column, &reading)))
+			take(channels, column, reading, now);
+		else
+			mark_failed(channels, column);
+	}
+	channels->record->time_ns = now;
+}
+
+/* Gives the channels that cannot be read their error. */
+void uad_channels_try(struct uad_channels *channels)
+{
+	uad_channels_sample(channels, 0);
+	for (const struct uad_column *column = channels->columns; column != channels->end; column++)
+		if (column->health != HEALTHY && !column->wanted->error)
+			column->wanted->error = -EIO;
+}
+
+/* Totals count from the next sample. */
+void uad_channels_reset(struct uad_channels *channels)
+{
+	memset(channels->record, 0, channels->record_size);
+	for (struct uad_column *column = channels->columns; column != channels->end; column++)
+		column->health = UNREAD;
+}
+
+/* Nobody will read the channels for a while, and their events are about to be released. */
+void uad_channels_invalidate(struct uad_channels *channels, bool registers_may_reset)
+{
+	for (struct uad_column *column = channels->columns; column != channels->end; column++) {
+		mark_failed(channels, column);
+		if (column->health == FAILING &&
+		    (registers_may_reset || column >= channels->events))
+			column->health = BROKEN;
+	}
+}
+
+/*
+ * Borrows the events for an online @device, and returns the CPU to sample on.
+ * A channel that cannot be had gets its error, and reads as invalid.
+ */
+u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
+{
+	const u32 first = uad_device_cpu(device);
+	u32 cpu = UAD_NO_CPU;
+
+	for (struct uad_column *column = channels->events; column != channels->end; column++) {
+		struct uad_channel *wanted = column->wanted;
+		struct uad_event *event = uad_event_get(wanted, first);
+
+		wanted->error = PTR_ERR_OR_ZERO(event);
+		if (wanted->error)
+			continue;
+		wanted->cpu = event->perf->cpu;
+		if (cpu == UAD_NO_CPU && uad_device_has_cpu(device, wanted->cpu))
+			cpu = wanted->cpu;
+		if (wanted->cpu == cpu) {
+			column->event = event;
+		} else {
+			wanted->error = -EXDEV;
+			uad_event_put(event);
+		}
+	}
+	if (cpu == UAD_NO_CPU)
+		cpu = first;
+	for (const struct uad_column *column = channels->columns; column != channels->events;
+	     column++)
+		column->wanted->cpu = cpu;
+	return cpu;
+}
+
+void uad_channels_release(struct uad_channels *channels)
+{
+	for (struct uad_column *column = channels->events; column != channels->end; column++) {
+		if (column->event)
+			uad_event_put(column->event);
+		column->event = NULL;
+	}
+}
+
+static int init_register(struct uad_column *column, const struct uad_caller *caller, u32 device)
+{
+	const struct uad_channel *wanted = column->wanted;
+	struct uad_request request = { .device = device, .address = wanted->address };
+	unsigned int width = wanted->width;
+	int err;
+
+	if (wanted->flags & ~UAD_CHANNEL_GAUGE || memchr_inv(wanted->pmu, 0, UAD_NAME_SIZE) ||
+	    memchr_inv(wanted->config, 0, sizeof(wanted->config)))
+		return -EINVAL;
+	err = uad_policy_check(caller, &request);
+	if (err)
+		return err;
+	if (wanted->shift >= request.reg->width || wanted->shift + width > request.reg->width)
+		return -EINVAL;
+
+	width = width ?: request.reg->width - wanted->shift;
+	column->msr = wanted->address;
+	column->shift = wanted->shift;
+	column->mask = GENMASK_ULL(width - 1, 0);
+	column->is_gauge = wanted->flags & UAD_CHANNEL_GAUGE;
+	return 0;
+}
+
+static int init_event(struct uad_column *column, const struct uad_caller *caller, u32 device)
+{
+	const struct uad_channel *wanted = column->wanted;
+	struct uad_request request = { .device = device, .pmu = wanted->pmu };
+	int err;
+
+	if (wanted->source != UAD_SOURCE_EVENT ||
+	    wanted->flags & ~(UAD_CHANNEL_NO_USER | UAD_CHANNEL_NO_KERNEL) || wanted->address ||
+	    wanted->shift || wanted->width || wanted->pmu[UAD_NAME_SIZE - 1])
+		return -EINVAL;
+	err = uad_policy_check(caller, &request);
+	if (err)
+		return err;
+
+	column->is_box = request.family->is_box;
+	column->mask = column->is_box ? BOX_MASK : U64_MAX;
+	return 0;
+}
+
+/* Fails only for lack of memory: see uad_channels_error(). Free @channels either way. */
+int uad_channels_init(struct uad_channels *channels, const struct uad_caller *caller, u32 device,
+		      const struct uad_channel *wanted, u32 count)
+{
+	struct uad_column *next_register, *next_event;
+	u32 registers = 0;
+
+	channels->count = count;
+	channels->record_size = struct_size(channels->record, data, UAD_VALID_WORDS(count) + count);
+	channels->record = kzalloc(channels->record_size, GFP_KERNEL_ACCOUNT);
+	channels->columns = kvcalloc(count, sizeof(*channels->columns), GFP_KERNEL_ACCOUNT);
+	channels->wanted = kvmalloc_array(count, sizeof(*wanted), GFP_KERNEL_ACCOUNT);
+	if (!channels->record || !channels->columns || !channels->wanted)
+		return -ENOMEM;
+
+	for (u32 i = 0; i < count; i++)
+		registers += wanted[i].source == UAD_SOURCE_REGISTER;
+	channels->events = channels->columns + registers;
+	channels->end = channels->columns + count;
+	next_register = channels->columns;
+	next_event = channels->events;
+
+	for (u32 i = 0; i < count; i++) {
+		const bool is_register = wanted[i].source == UAD_SOURCE_REGISTER;
+		struct uad_column *column = is_register ? next_register++ : next_event++;
+		struct uad_channel *channel = &channels->wanted[i];
+
+		*channel = wanted[i];
+		channel->cpu = UAD_NO_CPU;
+		column->wanted = channel;
+		column->value = &channels->record->data[UAD_VALID_WORDS(count) + i];
+		column->health = UNREAD;
+		if (channel->reserved)
+			channel->error = -EINVAL;
+		else if (is_register)
+			channel->error = init_register(column, caller, device);
+		else
+			channel->error = init_event(column, caller, device);
+		channels->has_boxes |= column->is_box;
+	}
+	return 0;
+}
+
+/* The first channel's that has one. */
+int uad_channels_error(const struct uad_channels *channels)
+{
+	for (u32 i = 0; i < channels->count; i++)
+		if (channels->wanted[i].error)
+			return channels->wanted[i].error;
+	return 0;
+}
+
+void uad_channels_free(struct uad_channels *channels)
+{
+	kvfree(channels->wanted);
+	kvfree(channels->columns);
+	kfree(channels->record);
+}

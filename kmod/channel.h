@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_CHANNEL_H
+#define UAD_CHANNEL_H
+
+#include <linux/time64.h>
+
+#include "policy.h"
+
+/* Counters are read this often whatever the period. The fastest wraps in about two minutes. */
+#define UAD_GUARD_NS (10 * NSEC_PER_SEC)
+
+struct uad_column;
+
+/* A stream's channels, and the record in which their totals grow. */
+struct uad_channels {
+	struct uad_record *record;
+	struct uad_column *columns; /* the registers, then the events */
+	struct uad_column *events;
+	struct uad_column *end;
+	struct uad_channel *wanted; /* as configured, in the record's order */
+	u32 count;
+	u32 record_size;
+	bool has_boxes;
+};
+
+int uad_channels_init(struct uad_channels *channels, const struct uad_caller *caller, u32 device,
+		      const struct uad_channel *wanted, u32 count);
+void uad_channels_free(struct uad_channels *channels);
+int uad_channels_error(const struct uad_channels *channels);
+
+u32 uad_channels_acquire(struct uad_channels *channels, u32 device);
+void uad_channels_release(struct uad_channels *channels);
+
+/* Interrupts off, on the CPU that uad_channels_acquire() chose. */
+void uad_channels_try(struct uad_channels *channels);
+void uad_channels_sample(struct uad_channels *channels, u64 now);
+
+/* The same, or while no CPU samples them. */
+void uad_channels_reset(struct uad_channels *channels);
+void uad_channels_invalidate(struct uad_channels *channels, bool registers_may_reset);
+
+#endif

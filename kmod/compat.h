@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_COMPAT_H
+#define UAD_COMPAT_H
+
+/* The newest kernel's interfaces, on kernels where probe.c did not find them. */
+
+#include <linux/hrtimer.h>
+#include <linux/mm.h>
+#include <asm/msr.h>
+
+#include "probed.h"
+
+#ifdef UAD_HAVE_CONST_DEVNODE
+#define UAD_DEVNODE_CONST const
+#else
+#define UAD_DEVNODE_CONST
+#endif
+
+#ifndef UAD_HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
+#endif
+
+#ifndef UAD_HAVE_RDMSRQ_SAFE
+#define rdmsrq_safe rdmsrl_safe
+#endif
+
+#ifndef UAD_HAVE_VM_FLAGS_CLEAR
+static inline void vm_flags_clear(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags &= ~flags;
+}
+
+static inline void vm_flags_set(struct vm_area_struct *vma, vm_flags_t flags)
+{
+	vma->vm_flags |= flags;
+}
+#endif
+
+#endif

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_DESCRIBE_H
+#define UAD_DESCRIBE_H
+
+#include "policy.h"
+
+int uad_describe_machine(const struct uad_caller *caller, struct uad_machine __user *argp);
+int uad_describe_cpus(struct uad_list __user *argp);
+int uad_describe_registers(const struct uad_caller *caller, u32 device,
+			   struct uad_list __user *argp);
+int uad_describe_pmus(struct uad_list __user *argp);
+
+#endif

@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Allowlisted MSRs and PMU events, sampled by an hrtimer into a mapped ring. */
+#include <linux/module.h>
+#include <asm/tsc.h>
+
+#include "chips.h"
+#include "device.h"
+#include "hotplug.h"
+#include "pmu.h"
+#include "topology.h"
+
+static int __init uad_init(void)
+{
+	int err;
+
+	/* Ticks are charged to their CPU's budget in TSC cycles. */
+	if (!tsc_khz)
+		return -ENODEV;
+
+	uad_chip_init();
+	err = uad_topology_init();
+	if (err)
+		return err;
+	err = uad_pmu_init();
+	if (err)
+		goto exit_topology;
+	err = uad_devices_init();
+	if (err)
+		goto exit_pmu;
+	err = uad_hotplug_init();
+	if (err)
+		goto exit_devices;
+	err = uad_devices_publish();
+	if (err)
+		goto exit_hotplug;
+	return 0;
+
+exit_hotplug:
+	uad_hotplug_exit();
+exit_devices:
+	uad_devices_exit();
+exit_pmu:
+	uad_pmu_exit();
+exit_topology:
+	uad_topology_exit();
+	return err;
+}
+
+static void __exit uad_exit(void)
+{
+	uad_hotplug_exit();
+	uad_devices_exit();
+	uad_pmu_exit();
+	uad_topology_exit();
+}
+
+module_init(uad_init);
+module_exit(uad_exit);
+
+MODULE_DESCRIPTION("Low-disturbance sampling of allowlisted MSRs and uncore counters");
+MODULE_LICENSE("GPL");

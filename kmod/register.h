@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_REGISTER_H
+#define UAD_REGISTER_H
+
+#include "policy.h"
+
+int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, u64 *value);
+int uad_register_read_many(const struct uad_caller *caller, struct uad_access *accesses, u32 count);
+int uad_register_batch(const struct uad_caller *caller, u32 device, struct uad_batch __user *argp);
+
+#endif

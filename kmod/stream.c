@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A stream's life: configured, started, parked while its CPU or boxes are away,
+ * stopped.
+ *
+ * Lock order: cpus_read_lock(), then streams_lock. Finding a CPU needs both.
+ * Once a stream has its home, streams_lock alone keeps that CPU online, since
+ * the hotplug callback waits for it.
+ */
+#include <linux/cpu.h>
+#include <linux/sched.h>
+#include <linux/slab.h>
+
+#include "round.h"
+#include "stream.h"
+#include "topology.h"
+
+static DEFINE_MUTEX(streams_lock);
+static LIST_HEAD(streams); /* those that are not stopped */
+static unsigned int boxes_going;
+static bool machine_suspended;
+
+static void lock_topology(void)
+{
+	cpus_read_lock();
+	mutex_lock(&streams_lock);
+}
+
+static void unlock_topology(void)
+{
+	mutex_unlock(&streams_lock);
+	cpus_read_unlock();
+}
+
+static enum uad_state state_of(const struct uad_stream *stream)
+{
+	return READ_ONCE(stream->sampler.ring.producer->state);
+}
+
+static bool is_started(const struct uad_stream *stream)
+{
+	const enum uad_state state = state_of(stream);
+
+	return state == UAD_STATE_RUNNING || state == UAD_STATE_PAUSED;
+}
+
+static int find_home(struct uad_stream *stream)
+{
+	lockdep_assert_held(&streams_lock);
+
+	if (stream->home != UAD_NO_CPU)
+		return 0;
+	if (uad_device_cpu(stream->device) == UAD_NO_CPU)
+		return -ENXIO;
+	if (machine_suspended || (boxes_going && stream->sampler.channels.has_boxes))
+		return -EAGAIN;
+	stream->home = uad_channels_acquire(&stream->sampler.channels, stream->device);
+	return 0;
+}
+
+static void leave_home(struct uad_stream *stream)
+{
+	uad_channels_release(&stream->sampler.channels);
+	stream->home = UAD_NO_CPU;
+}
+
+static void park(struct uad_stream *stream, bool registers_may_reset)
+{
+	lockdep_assert_held(&streams_lock);
+
+	if (state_of(stream) == UAD_STATE_RUNNING) {
+		uad_sampler_halt(&stream->sampler, UAD_RECORD_PAUSE, registers_may_reset);
+		uad_ring_set_state(&stream->sampler.ring, UAD_STATE_PAUSED);
+	} else if (registers_may_reset) {
+		uad_channels_invalidate(&stream->sampler.channels, true);
+	}
+	leave_home(stream);
+}
+
+static void resume(struct uad_stream *stream)
+{
+	if (find_home(stream) || state_of(stream) != UAD_STATE_PAUSED)
+		return;
+	uad_sampler_run(&stream->sampler, stream->home, UAD_RECORD_RESUME);
+	uad_ring_set_state(&stream->sampler.ring, UAD_STATE_RUNNING);
+}
+
+/* Called by the hotplug callback, after the topology has let @cpu go. */
+void uad_streams_cpu_going(unsigned int cpu)
+{
+	struct uad_stream *stream;
+
+	mutex_lock(&streams_lock);
+	list_for_each_entry(stream, &streams, list) {
+		const bool offline = uad_device_cpu(stream->device) == UAD_NO_CPU;
+
+		if (offline || stream->home == cpu)
+			park(stream, offline);
+	}
+	mutex_unlock(&streams_lock);
+}
+
+/* Linux frees a box under its live events, and does not say whose box it is. */
+void uad_streams_box_going(void)
+{
+	struct uad_stream *stream;
+
+	mutex_lock(&streams_lock);
+	boxes_going++;
+	list_for_each_entry(stream, &streams, list)
+		if (stream->sampler.channels.has_boxes)
+			park(stream, false);
+	mutex_unlock(&streams_lock);
+}
+
+void uad_streams_box_gone(void)
+{
+	mutex_lock(&streams_lock);
+	/* The removal may have begun before this module was loaded. */
+	if (boxes_going)
+		boxes_going--;
+	mutex_unlock(&streams_lock);
+}
+
+void uad_streams_set_suspended(bool suspended)
+{
+	struct uad_stream *stream;
+
+	mutex_lock(&streams_lock);
+	machine_suspended = suspended;
+	if (suspended) {
+		list_for_each_entry(stream, &streams, list)
+			park(stream, true);
+	}
+	mutex_unlock(&streams_lock);
+}
+
+void uad_streams_resume(void)
+{
+	struct uad_stream *stream;
+
+	lock_topology();
+	list_for_each_entry(stream, &streams, list)
+		resume(stream);
+	unlock_topology();
+}
+
+int uad_stream_start(struct uad_stream *stream)
+{
+	int err = 0;
+
+	lock_topology();
+	if (state_of(stream) == UAD_STATE_CONFIGURED) {
+		const bool parked = find_home(stream);
+
+		WRITE_ONCE(stream->owner, current->files);
+		uad_sampler_run(&stream->sampler, stream->home, UAD_RECORD_START);
+		uad_ring_set_state(&stream->sampler.ring,
+				   parked ? UAD_STATE_PAUSED : UAD_STATE_RUNNING);
+	} else {
+		err = -EALREADY;
+	}
+	unlock_topology();
+	return err;
+}
+
+static void retire(struct uad_stream *stream)
+{
+	if (is_started(stream)) {
+		/* Waiting for the worker to move the stream would lose its last counts. */
+		resume(stream);
+		uad_sampler_halt(&stream->sampler, UAD_RECORD_STOP, false);
+	}
+	leave_home(stream);
+	list_del(&stream->list);
+	WRITE_ONCE(stream->owner, NULL);
+	uad_ring_set_state(&stream->sampler.ring, UAD_STATE_STOPPED);
+}
+
+int uad_stream_stop(struct uad_stream *stream)
+{
+	int err = 0;
+
+	lock_topology();
+	if (is_started(stream))
+		retire(stream);
+	else
+		err = -EPIPE;
+	unlock_topology();
+	return err;
+}
+
+static void refresh_job(void *list, u32 job)
+{
+	uad_sampler_refresh(&((struct uad_stream **)list)[job]->sampler);
+}
+
+/*
+ * Takes no lock. A stream that is paused, or pauses before the IPI arrives, has
+ * an invalid latest record already.
+ */
+int uad_streams_read_now(struct uad_stream **list, u32 count)
+{
+	struct uad_round round;
+	int err;
+
+	for (u32 i = 0; i < count; i++)
+		if (!is_started(list[i]))
+			return -EPIPE;
+
+	if (count == 1) {
+		struct uad_sampler *sampler = &list[0]->sampler;
+		const u32 cpu = READ_ONCE(sampler->cpu);
+
+		if (cpu != UAD_NO_CPU)
+			smp_call_function_single(cpu, uad_sampler_refresh, sampler, true);
+		return 0;
+	}
+
+	err = uad_round_init(&round, refresh_job, list, count);
+	if (err)
+		return err;
+	for (u32 i = 0; i < count && !err; i++) {
+		const u32 cpu = READ_ONCE(list[i]->sampler.cpu);
+
+		if (cpu != UAD_NO_CPU)
+			err = uad_round_add(&round, i, cpu, list[i]->sampler.channels.count);
+	}
+	if (!err)
+		uad_round_run(&round);
+	uad_round_free(&round);
+	return err;
+}
+
+/* A stream exists only if all its channels could be read once. */
+static int enlist(struct uad_stream *stream)
+{
+	int err;
+
+	lock_topology();
+	err = find_home(stream);
+	if (!err) {
+		uad_sampler_try(&stream->sampler, stream->home);
+		err = uad_channels_error(&stream->sampler.channels);
+	}
+	if (err)
+		leave_home(stream);
+	else
+		list_add_tail(&stream->list, &streams);
+	unlock_topology();
+	return err;
+}
+
+static void free_stream(struct uad_stream *stream)
+{
+	uad_ring_free(&stream->sampler.ring);
+	uad_channels_free(&stream->sampler.channels);
+	kfree(stream);
+}
+
+/* Fills in the results of @config and of each of its @channels. */
+struct uad_stream *uad_stream_create(const struct uad_caller *caller, u32 device,
+				     struct uad_stream_config *config, struct uad_channel *channels,
+				     wait_queue_head_t *readers)
+{
+	struct uad_stream *stream = kzalloc(sizeof(*stream), GFP_KERNEL_ACCOUNT);
+	struct uad_sampler *sampler;
+	int err;
+
+	if (!stream)
+		return ERR_PTR(-ENOMEM);
+	stream->device = device;
+	stream->home = UAD_NO_CPU;
+	sampler = &stream->sampler;
+
+	err = uad_sampler_init(sampler, config);
+	if (!err)
+		err = uad_channels_init(&sampler->channels, caller, device, channels,
+					config->channel_count);
+	if (err)
+		goto fail;
+
+	config->record_size = sampler->channels.record_size;
+	err = uad_channels_error(&sampler->channels);
+	if (!err)
+		err = uad_ring_init(&sampler->ring, config, readers);
+	if (!err) {
+		sampler->ring.producer->cpu = UAD_NO_CPU;
+		err = enlist(stream);
+	}
+	memcpy(channels, sampler->channels.wanted, config->channel_count * sizeof(*channels));
+	if (!err)
+		return stream;
+fail:
+	free_stream(stream);
+	return ERR_PTR(err);
+}
+
+void uad_stream_destroy(struct uad_stream *stream)
+{
+	/* Also waits until whoever stopped the stream is done with it. */
+	lock_topology();
+	if (state_of(stream) != UAD_STATE_STOPPED)
+		retire(stream);
+	unlock_topology();
+	free_stream(stream);
+}

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which CPUs each device stands for. */
+#include <linux/nospec.h>
+#include <linux/slab.h>
+#include <linux/topology.h>
+#include <asm/processor.h>
+
+#include "topology.h"
+
+struct cpumask uad_cpus;
+DEFINE_PER_CPU_READ_MOSTLY(u32, uad_cpu_node) = UAD_NO_CPU;
+
+/* By node; logical die and package ids are below the number of possible CPUs. */
+static u32 *first_cpu;
+
+static void find_first_cpu(u32 node)
+{
+	unsigned int cpu;
+
+	for_each_cpu(cpu, &uad_cpus) {
+		if (per_cpu(uad_cpu_node, cpu) == node) {
+			first_cpu[node] = cpu;
+			return;
+		}
+	}
+	first_cpu[node] = UAD_NO_CPU;
+}
+
+bool uad_topology_add(unsigned int cpu)
+{
+	/* Each Intel die has its own uncore and RAPL; AMD's dies share the package's. */
+	const u32 node = boot_cpu_data.x86_vendor == X86_VENDOR_INTEL ?
+				 topology_logical_die_id(cpu) :
+				 topology_logical_package_id(cpu);
+	bool alone;
+
+	cpumask_set_cpu(cpu, &uad_cpus);
+	if (node >= nr_cpu_ids)
+		return false;
+	per_cpu(uad_cpu_node, cpu) = node;
+	alone = first_cpu[node] == UAD_NO_CPU;
+	first_cpu[node] = min(first_cpu[node], cpu);
+	return alone;
+}
+
+bool uad_topology_remove(unsigned int cpu)
+{
+	const u32 node = per_cpu(uad_cpu_node, cpu);
+
+	cpumask_clear_cpu(cpu, &uad_cpus);
+	if (node == UAD_NO_CPU)
+		return false;
+	find_first_cpu(node);
+	return first_cpu[node] == UAD_NO_CPU;
+}
+
+/* Device ids, which are also the minor numbers, are below this. */
+u32 uad_device_count(void)
+{
+	return UAD_DEVICE_CPU(nr_cpu_ids);
+}
+
+/* A CPU that can reach @device, or UAD_NO_CPU. */
+u32 uad_device_cpu(u32 device)
+{
+	const u32 number = UAD_DEVICE_NUMBER_OF(device);
+
+	if (device == UAD_DEVICE_ALL || device >= uad_device_count())
+		return UAD_NO_CPU;
+	if (UAD_DEVICE_IS_CPU(device))
+		return cpumask_test_cpu(number, &uad_cpus) ? number : UAD_NO_CPU;
+	return first_cpu[array_index_nospec(number, nr_cpu_ids)];
+}
+
+void uad_device_name(u32 device, char name[UAD_NAME_SIZE])
+{
+	if (device == UAD_DEVICE_ALL)
+		strscpy(name, "all", UAD_NAME_SIZE);
+	else
+		snprintf(name, UAD_NAME_SIZE, "%s%u", UAD_DEVICE_IS_CPU(device) ? "cpu" : "node",
+			 UAD_DEVICE_NUMBER_OF(device));
+}
+
+int __init uad_topology_init(void)
+{
+	first_cpu = kmalloc_array(nr_cpu_ids, sizeof(*first_cpu), GFP_KERNEL);
+	if (!first_cpu)
+		return -ENOMEM;
+	memset32(first_cpu, UAD_NO_CPU, nr_cpu_ids);
+	return 0;
+}
+
+void uad_topology_exit(void)
+{
+	kfree(first_cpu);
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_TOPOLOGY_H
+#define UAD_TOPOLOGY_H
+
+#include <linux/cpumask.h>
+#include <linux/percpu.h>
+
+#include "uapi/uncore_adapt.h"
+
+#define UAD_DEVICE_ALL UAD_DEVICE_SELF
+
+/*
+ * The CPUs that our hotplug callbacks have seen come and not go. It, and every
+ * answer below, is stable under cpus_read_lock().
+ */
+extern struct cpumask uad_cpus;
+DECLARE_PER_CPU_READ_MOSTLY(u32, uad_cpu_node);
+
+/* These two return whether @cpu is the only one of its node. */
+bool uad_topology_add(unsigned int cpu);
+bool uad_topology_remove(unsigned int cpu);
+
+u32 uad_device_count(void);
+u32 uad_device_cpu(u32 device);
+void uad_device_name(u32 device, char name[UAD_NAME_SIZE]);
+
+static inline bool uad_device_has_cpu(u32 device, unsigned int cpu)
+{
+	return device == UAD_DEVICE_CPU(cpu) ||
+	       device == UAD_DEVICE_NODE(per_cpu(uad_cpu_node, cpu));
+}
+
+static inline bool uad_device_reaches(u32 device, enum uad_scope scope)
+{
+	return UAD_DEVICE_IS_CPU(device) || scope == UAD_SCOPE_NODE;
+}
+
+int uad_topology_init(void);
+void uad_topology_exit(void);
+
+#endif
