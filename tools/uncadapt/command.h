@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* The commands, and the command line that they are given. */
+#ifndef TOOL_COMMAND_H
+#define TOOL_COMMAND_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "printer.h"
+
+struct job;
+
+struct options {
+	char *events; /* every -e, joined; or NULL */
+	char *devices; /* likewise -d */
+	char *output; /* -o, expanded; or NULL */
+	uint64_t period_ns; /* 0 without -I */
+	printer_constructor format; /* NULL for the command's own table */
+	char **operands; /* ends with NULL */
+	struct job *job; /* ready to run, if the operands are a command */
+	bool help;
+};
+
+struct command {
+	const char *name;
+	const char *synopsis;
+	const char *summary;
+	const char *details;
+	const char *example;
+	const char *letters; /* its short options, as getopt() takes them */
+	const char *required_operand; /* what to ask for if there is none; NULL if optional */
+	int max_operands;
+	bool has_formats;
+	bool runs_job; /* the first operand ends the options, and starts a command line */
+	int (*run)(const struct options *options); /* returns the exit status */
+};
+
+extern const struct command list_command;
+extern const struct command read_command;
+extern const struct command stat_command;
+extern const struct command record_command;
+extern const struct command report_command;
+
+/* @argv starts at the command's name. Returns 0 or the exit status. */
+int options_parse(struct options *options, const struct command *command, int argc, char **argv);
+void options_free(struct options *options);
+void options_describe(struct output *output, const struct command *command);
+
+/* Adds @item to the comma list in *@list, which starts as NULL. */
+void list_append(char **list, const char *item);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+/* What CSV and JSON share: a line for each value, from text prepared for each series. */
+#ifndef TOOL_ROWS_H
+#define TOOL_ROWS_H
+
+#include "printer.h"
+
+/* A line is its time, @before_value, the value and @after_value. */
+struct row_text {
+	char *before_value;
+	char *after_value;
+};
+
+struct rows;
+
+/* @describe returns new strings for one series. @invalid stands for a value that is not valid. */
+struct rows *rows_new(const struct uncadapt_session *session, const char *invalid,
+		      struct row_text (*describe)(const char *device,
+						  const struct uncadapt_event *event,
+						  const char *host));
+/* Prints @lead, which must be short, and the line. */
+void rows_print(struct rows *rows, struct output *output, const char *lead,
+		const struct uncadapt_value *value);
+void rows_free(struct rows *rows);
+
+#endif

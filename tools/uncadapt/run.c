@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "run.h"
+#include "util.h"
+
+enum {
+	WATCH_SIGNALS,
+	WATCH_SAMPLES,
+	WATCH_COUNT
+};
+
+/* The signals stay blocked until we exit, so that a late one cannot cut the output short. */
+static int open_signals(bool has_job)
+{
+	struct sigaction hangup;
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	/* Under nohup it stays ignored. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&set, SIGHUP);
+	if (has_job) {
+		sigaddset(&set, SIGQUIT);
+		sigaddset(&set, SIGCHLD);
+	}
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	return signalfd(-1, &set, SFD_CLOEXEC);
+}
+
+/* Returns whether the signal ends the run. */
+static bool take_signal(struct job *job, int signals, int *status)
+{
+	struct signalfd_siginfo received;
+
+	if (read(signals, &received, sizeof(received)) != sizeof(received))
+		return false;
+	if (!job)
+		return true;
+	if (received.ssi_signo == SIGCHLD)
+		return job_has_ended(job, status);
+	job_forward(job, &received);
+	return false;
+}
+
+static enum progress take_samples(const struct run *run)
+{
+	struct uncadapt_error error;
+	enum progress progress;
+
+	if (uncadapt_wait(run->session, 0, &error) < 0) {
+		say("%s", error.message);
+		return PROGRESS_FAILED;
+	}
+	progress = run->consume(run->context);
+	if (run->remarks)
+		remarks_print_notices(run->remarks);
+	return progress;
+}
+
+/* Sleeps and consumes until the run is over. Returns false if samples were given up. */
+static bool follow(const struct run *run, int signals, int *status)
+{
+	struct pollfd watched[WATCH_COUNT] = {
+		[WATCH_SIGNALS] = { .fd = signals, .events = POLLIN },
+		[WATCH_SAMPLES] = { .fd = uncadapt_fd(run->session), .events = POLLIN },
+	};
+	enum progress progress = PROGRESS_IDLE;
+
+	for (;;) {
+		if (poll(watched, WATCH_COUNT, progress == PROGRESS_MORE ? 0 : -1) < 0) {
+			if (errno == EINTR)
+				continue;
+			say("cannot wait for samples: %m");
+			return false;
+		}
+		if (watched[WATCH_SIGNALS].revents && take_signal(run->job, signals, status))
+			break;
+		if (!watched[WATCH_SAMPLES].revents && progress != PROGRESS_MORE)
+			continue;
+
+		progress = take_samples(run);
+		if (progress == PROGRESS_FAILED)
+			uncadapt_stop(run->session, NULL);
+		else if (!uncadapt_info(run->session)->finished)
+			continue;
+		if (!run->job)
+			break;
+		/* The job matters more than its measurement: it runs on. */
+		watched[WATCH_SAMPLES].fd = -1;
+	}
+	return progress != PROGRESS_FAILED;
+}
+
+static bool finish(const struct run *run)
+{
+	struct uncadapt_error error;
+	enum progress progress;
+
+	if (uncadapt_stop(run->session, &error)) {
+		say("%s", error.message);
+		return false;
+	}
+	do {
+		progress = run->consume(run->context);
+	} while (progress == PROGRESS_MORE);
+	return progress == PROGRESS_IDLE;
+}
+
+int run_session(struct run *run)
+{
+	int signals = open_signals(run->job);
+	struct uncadapt_error error;
+	int status = 0;
+
+	if (signals < 0)
+		return fail("cannot watch for signals: %m");
+	if (run->remarks)
+		remarks_print_notices(run->remarks);
+	if (uncadapt_start(run->session, &error))
+		status = fail("%s", error.message);
+	else if (run->job)
+		status = job_start(run->job);
+	run->started = !status;
+	run->complete = run->started && follow(run, signals, &status) && finish(run);
+	close(signals);
+	return status || run->complete ? status : EXIT_FAILURE;
+}
