@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := uncore_adapt.o
 uncore_adapt-y := $(addprefix kmod/, channel.o chips.o describe.o device.o file.o hotplug.o \
-	listing.o main.o pmu.o policy.o register.o ring.o round.o sampler.o stream.o topology.o)
+	listing.o main.o pace.o pmu.o policy.o register.o ring.o round.o sampler.o stream.o \
+	topology.o)
 
 ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
 

@@ -7,6 +7,7 @@
 
 #include "chips.h"
 #include "describe.h"
+#include "pace.h"
 #include "pmu.h"
 #include "sampler.h"
 #include "topology.h"

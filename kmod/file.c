@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The system calls on an open device. */
-#include <linux/cpu.h>
 #include <linux/file.h>
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -33,12 +32,8 @@ static int uad_open(struct inode *inode, struct file *file)
 {
 	const u32 device = iminor(inode);
 	struct uad_file *self;
-	bool online;
 
-	cpus_read_lock();
-	online = device == UAD_DEVICE_ALL || uad_device_cpu(device) != UAD_NO_CPU;
-	cpus_read_unlock();
-	if (!online)
+	if (device != UAD_DEVICE_ALL && uad_device_cpu(device) == UAD_NO_CPU)
 		return -ENXIO;
 
 	self = kzalloc(sizeof(*self), GFP_KERNEL_ACCOUNT);

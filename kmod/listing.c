@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The text that `cat` gets from a device: each register that the caller may read. */
-#include <linux/cpu.h>
 #include <linux/fs.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
@@ -35,11 +34,9 @@ static u32 choose_all(const struct uad_caller *caller, struct uad_access *access
 {
 	u32 count = 0;
 
-	cpus_read_lock();
 	for (u32 device = 1; device < uad_device_count(); device++)
 		if (uad_device_cpu(device) != UAD_NO_CPU)
 			count += choose_registers(caller, device, true, accesses + count);
-	cpus_read_unlock();
 	return count;
 }
 

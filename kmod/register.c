@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reading registers on request, one at a time or in a batch. */
-#include <linux/cpu.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
 
 #include "compat.h"
+#include "pace.h"
 #include "register.h"
 #include "round.h"
 #include "topology.h"
@@ -22,11 +22,19 @@ static void read_job(void *accesses, u32 job)
 	read_here((struct uad_access *)accesses + job);
 }
 
+/* The caller's own if it will do. Only a preference: if the task moves, it costs an IPI. */
+static u32 nearest_cpu(u32 device)
+{
+	const unsigned int here = raw_smp_processor_id();
+
+	return uad_device_has_cpu(device, here) ? here : uad_device_cpu(device);
+}
+
 int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, u64 *value)
 {
 	struct uad_request request = { .device = device, .address = address };
-	struct uad_access access = { .address = address, .error = -ENXIO };
-	const int err = uad_policy_check(caller, &request);
+	struct uad_access access = { .address = address };
+	int err = uad_policy_check(caller, &request);
 	bool local;
 
 	if (err)
@@ -37,49 +45,51 @@ int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, 
 		read_here(&access);
 	put_cpu();
 
-	if (!local) {
-		u32 cpu;
+	/* Pacing must not hold hotplug up, so the CPU may go. Its node may have another. */
+	while (!local) {
+		const u32 cpu = uad_device_cpu(device);
 
-		cpus_read_lock();
-		cpu = uad_device_cpu(device);
-		if (cpu != UAD_NO_CPU)
-			smp_call_function_single(cpu, read_here, &access, true);
-		cpus_read_unlock();
+		err = cpu == UAD_NO_CPU ? -ENXIO : uad_pace_wait(cpumask_of(cpu));
+		if (err)
+			return err;
+		if (!uad_pace_call(cpu, read_here, &access))
+			break;
 	}
 	*value = access.value;
 	return access.error;
+}
+
+static int queue_reads(struct uad_round *round, const struct uad_caller *caller,
+		       struct uad_access *accesses, u32 count)
+{
+	int err = 0;
+
+	for (u32 i = 0; i < count && !err; i++) {
+		struct uad_access *access = &accesses[i];
+		struct uad_request request = { .device = access->device,
+					       .address = access->address };
+		const u32 cpu = nearest_cpu(access->device);
+
+		access->value = 0;
+		access->error = cpu == UAD_NO_CPU ? -ENXIO : uad_policy_check(caller, &request);
+		if (!access->error)
+			err = uad_round_add(round, i, cpu, 1);
+	}
+	return err;
 }
 
 /* Gives each access its value or its error. */
 int uad_register_read_many(const struct uad_caller *caller, struct uad_access *accesses, u32 count)
 {
 	struct uad_round round;
-	unsigned int here;
 	int err = uad_round_init(&round, read_job, accesses, count);
 
 	if (err)
 		return err;
-
-	cpus_read_lock();
-	/* Only a preference: if the task moves, it costs an IPI. */
-	here = raw_smp_processor_id();
-	for (u32 i = 0; i < count && !err; i++) {
-		struct uad_access *access = &accesses[i];
-		struct uad_request request = { .device = access->device,
-					       .address = access->address };
-		const u32 cpu = uad_device_cpu(access->device);
-
-		access->value = 0;
-		access->error = cpu == UAD_NO_CPU ? -ENXIO : uad_policy_check(caller, &request);
-		if (!access->error)
-			err = uad_round_add(&round, i,
-					    uad_device_has_cpu(access->device, here) ? here : cpu,
-					    1);
-	}
-	if (!err)
-		uad_round_run(&round);
-	cpus_read_unlock();
-
+	/* Again if a CPU went offline meanwhile. */
+	do {
+		err = queue_reads(&round, caller, accesses, count) ?: uad_round_run(&round);
+	} while (err == -ENXIO);
 	uad_round_free(&round);
 	return err;
 }

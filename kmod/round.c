@@ -2,8 +2,8 @@
 /* One round of IPIs for work on many CPUs. */
 #include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/smp.h>
 
+#include "pace.h"
 #include "round.h"
 #include "uapi/uncore_adapt.h"
 
@@ -11,7 +11,7 @@
 struct uad_round_queue {
 	u32 first;
 	u32 last;
-	u32 reads;
+	u32 reads; /* still to do */
 };
 
 int uad_round_init(struct uad_round *round, void (*run)(void *jobs, u32 job), void *jobs, u32 count)
@@ -50,19 +50,30 @@ int uad_round_add(struct uad_round *round, u32 job, unsigned int cpu, u32 reads)
 static void run_queue(void *info)
 {
 	const struct uad_round *round = info;
-	const struct uad_round_queue *queue = &round->queues[smp_processor_id()];
+	struct uad_round_queue *queue = &round->queues[smp_processor_id()];
 
 	for (u32 job = queue->first;; job = round->next[job]) {
 		round->run(round->jobs, job);
 		if (job == queue->last)
 			break;
 	}
+	queue->reads = 0;
 }
 
-/* Skips a CPU that is offline. */
-void uad_round_run(struct uad_round *round)
+/* May sleep first, and leaves the round empty. ENXIO: a CPU was offline, and was skipped. */
+int uad_round_run(struct uad_round *round)
 {
-	on_each_cpu_mask(round->cpus, run_queue, round, true);
+	int err = uad_pace_wait(round->cpus);
+	unsigned int cpu;
+
+	if (err)
+		return err;
+	uad_pace_call_many(round->cpus, run_queue, round);
+	for_each_cpu(cpu, round->cpus)
+		if (round->queues[cpu].reads)
+			err = -ENXIO;
+	cpumask_clear(round->cpus);
+	return err;
 }
 
 void uad_round_free(struct uad_round *round)

@@ -6,33 +6,24 @@
 #include <asm/tsc.h>
 
 #include "compat.h"
+#include "pace.h"
 #include "sampler.h"
 
 /* Stands for the interrupt's entry and exit, which a tick cannot measure. */
 #define INTERRUPT_NS 1000
-/* The share of a CPU is kept over this long, so that one slow tick is not throttled. */
-#define BURST_NS (20 * NSEC_PER_MSEC)
 /* Past this much debt even a stream's first tick in a while is skipped. */
 #define MAX_DEBT_NS (100 * NSEC_PER_MSEC)
 #define DEBT_SHIFT  16
 
 unsigned int uad_min_period_ns = 10 * NSEC_PER_USEC;
-unsigned int uad_max_load_percent = 25;
 
 static int set_min_period(const char *text, const struct kernel_param *param)
 {
 	return param_set_uint_minmax(text, param, NSEC_PER_USEC, NSEC_PER_SEC);
 }
 
-static int set_max_load(const char *text, const struct kernel_param *param)
-{
-	return param_set_uint_minmax(text, param, 1, 90);
-}
-
 module_param_call(min_period_ns, set_min_period, param_get_uint, &uad_min_period_ns, 0644);
 MODULE_PARM_DESC(min_period_ns, "Shortest period of a new stream (1000 to 1000000000)");
-module_param_call(max_load_percent, set_max_load, param_get_uint, &uad_max_load_percent, 0644);
-MODULE_PARM_DESC(max_load_percent, "Share of a CPU past which new streams are throttled (1 to 90)");
 
 /*
  * A leaky bucket. Each tick adds its duration divided by the allowed share, and
@@ -138,8 +129,8 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	__this_cpu_write(paid_off_at, paid_off);
 
 	expiry = sampler->due_ns;
-	if (unlikely(paid_off - now > BURST_NS))
-		expiry = throttle(sampler, paid_off - BURST_NS);
+	if (unlikely(paid_off - now > UAD_BURST_NS))
+		expiry = throttle(sampler, paid_off - UAD_BURST_NS);
 	hrtimer_set_expires(timer, guarded(sampler, expiry));
 	return HRTIMER_RESTART;
 }
@@ -207,7 +198,7 @@ void uad_sampler_run(struct uad_sampler *sampler, u32 cpu, u32 record_flag)
 	if (record_flag == UAD_RECORD_START)
 		uad_channels_reset(&sampler->channels);
 	if (transition.has_cpu)
-		smp_call_function_single(cpu, run_here, &transition, true);
+		uad_pace_call(cpu, run_here, &transition);
 	else
 		mark(&transition);
 }
@@ -234,7 +225,7 @@ void uad_sampler_halt(struct uad_sampler *sampler, u32 record_flag, bool registe
 					 registers_may_reset };
 
 	if (transition.has_cpu)
-		smp_call_function_single(sampler->cpu, halt_here, &transition, true);
+		uad_pace_call(sampler->cpu, halt_here, &transition);
 	else
 		mark(&transition);
 }
@@ -246,7 +237,7 @@ static void try_here(void *channels)
 
 void uad_sampler_try(struct uad_sampler *sampler, unsigned int cpu)
 {
-	smp_call_function_single(cpu, try_here, &sampler->channels, true);
+	uad_pace_call(cpu, try_here, &sampler->channels);
 }
 
 int uad_sampler_init(struct uad_sampler *sampler, const struct uad_stream_config *config)

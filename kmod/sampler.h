@@ -8,7 +8,6 @@
 #include "ring.h"
 
 extern unsigned int uad_min_period_ns;
-extern unsigned int uad_max_load_percent;
 
 /*
  * While @cpu is set, everything here belongs to that CPU with interrupts off, so

@@ -11,9 +11,13 @@
 #include <linux/sched.h>
 #include <linux/slab.h>
 
+#include "pace.h"
 #include "round.h"
 #include "stream.h"
 #include "topology.h"
+
+/* Guard ticks cannot be throttled, so only this bounds what they cost a CPU. */
+#define MAX_DEVICE_CHANNELS 65536
 
 static DEFINE_MUTEX(streams_lock);
 static LIST_HEAD(streams); /* those that are not stopped */
@@ -212,9 +216,12 @@ int uad_streams_read_now(struct uad_stream **list, u32 count)
 		struct uad_sampler *sampler = &list[0]->sampler;
 		const u32 cpu = READ_ONCE(sampler->cpu);
 
-		if (cpu != UAD_NO_CPU)
-			smp_call_function_single(cpu, uad_sampler_refresh, sampler, true);
-		return 0;
+		if (cpu == UAD_NO_CPU)
+			return 0;
+		err = uad_pace_wait(cpumask_of(cpu));
+		if (!err)
+			uad_pace_call(cpu, uad_sampler_refresh, sampler);
+		return err;
 	}
 
 	err = uad_round_init(&round, refresh_job, list, count);
@@ -227,18 +234,33 @@ int uad_streams_read_now(struct uad_stream **list, u32 count)
 			err = uad_round_add(&round, i, cpu, list[i]->sampler.channels.count);
 	}
 	if (!err)
-		uad_round_run(&round);
+		err = uad_round_run(&round);
 	uad_round_free(&round);
-	return err;
+	return err == -ENXIO ? 0 : err;
+}
+
+static int check_room(const struct uad_stream *newcomer)
+{
+	u32 channels = newcomer->sampler.channels.count;
+	const struct uad_stream *stream;
+
+	list_for_each_entry(stream, &streams, list)
+		if (stream->device == newcomer->device)
+			channels += stream->sampler.channels.count;
+	return channels > MAX_DEVICE_CHANNELS ? -E2BIG : 0;
 }
 
 /* A stream exists only if all its channels could be read once. */
 static int enlist(struct uad_stream *stream)
 {
-	int err;
+	const u32 cpu = uad_device_cpu(stream->device);
+	/* This paces starts and stops too, since a stream has one of each. */
+	int err = cpu == UAD_NO_CPU ? -ENXIO : uad_pace_wait(cpumask_of(cpu));
 
+	if (err)
+		return err;
 	lock_topology();
-	err = find_home(stream);
+	err = check_room(stream) ?: find_home(stream);
 	if (!err) {
 		uad_sampler_try(&stream->sampler, stream->home);
 		err = uad_channels_error(&stream->sampler.channels);

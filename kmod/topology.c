@@ -19,11 +19,11 @@ static void find_first_cpu(u32 node)
 
 	for_each_cpu(cpu, &uad_cpus) {
 		if (per_cpu(uad_cpu_node, cpu) == node) {
-			first_cpu[node] = cpu;
+			WRITE_ONCE(first_cpu[node], cpu);
 			return;
 		}
 	}
-	first_cpu[node] = UAD_NO_CPU;
+	WRITE_ONCE(first_cpu[node], UAD_NO_CPU);
 }
 
 bool uad_topology_add(unsigned int cpu)
@@ -39,7 +39,7 @@ bool uad_topology_add(unsigned int cpu)
 		return false;
 	per_cpu(uad_cpu_node, cpu) = node;
 	alone = first_cpu[node] == UAD_NO_CPU;
-	first_cpu[node] = min(first_cpu[node], cpu);
+	WRITE_ONCE(first_cpu[node], min(first_cpu[node], cpu));
 	return alone;
 }
 
@@ -63,13 +63,14 @@ u32 uad_device_count(void)
 /* A CPU that can reach @device, or UAD_NO_CPU. */
 u32 uad_device_cpu(u32 device)
 {
-	const u32 number = UAD_DEVICE_NUMBER_OF(device);
+	u32 number = UAD_DEVICE_NUMBER_OF(device);
 
 	if (device == UAD_DEVICE_ALL || device >= uad_device_count())
 		return UAD_NO_CPU;
+	number = array_index_nospec(number, nr_cpu_ids);
 	if (UAD_DEVICE_IS_CPU(device))
 		return cpumask_test_cpu(number, &uad_cpus) ? number : UAD_NO_CPU;
-	return first_cpu[array_index_nospec(number, nr_cpu_ids)];
+	return READ_ONCE(first_cpu[number]);
 }
 
 void uad_device_name(u32 device, char name[UAD_NAME_SIZE])

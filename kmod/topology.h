@@ -11,7 +11,8 @@
 
 /*
  * The CPUs that our hotplug callbacks have seen come and not go. It, and every
- * answer below, is stable under cpus_read_lock().
+ * answer below, is stable under cpus_read_lock(). Without the lock, an answer
+ * was true a moment ago.
  */
 extern struct cpumask uad_cpus;
 DECLARE_PER_CPU_READ_MOSTLY(u32, uad_cpu_node);
