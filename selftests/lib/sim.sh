@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# shellcheck shell=sh
+# Drives the simulator. Documentation/testing.md lists the commands.
+
+# sim WORD...: gives a command and prints its answer, if any. A refused command ends the test.
+sim() {
+	if ! { echo "$*" >&9 && { read -r sim_answer <&9 || :; }; } \
+		9<>/sys/kernel/debug/uncore_sim/control; then
+		echo "the simulator refused: $*" >&2
+		exit 2
+	fi
+	[ -z "$sim_answer" ] || echo "$sim_answer"
+}
+
+# Linux gives a box a CPU only when its driver loads, so a box that appears later needs this.
+sim_reload_uncore() {
+	[ ! -d /sys/module/intel_uncore ] || rmmod intel_uncore || return
+	# shellcheck disable=SC2086
+	modprobe -a $UNCADAPT_DRIVERS
+}
+
+# Restores the simulator's defaults, and the drivers that the machine started with.
+sim_reset() {
+	sim_stale=$(sim reset) || return
+	for sim_driver in $UNCADAPT_DRIVERS; do
+		[ -d "/sys/module/$sim_driver" ] || sim_stale=1
+	done
+	[ "$sim_stale" = 0 ] || sim_reload_uncore
+}
