@@ -1,0 +1,296 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/*
+ * From an event's name to its formula.
+ *
+ *	sum	= product { ("+" | "-") product }
+ *	product	= signed { ("*" | "/") signed }
+ *	signed	= "-" signed | primary [ "^" signed ]
+ *	primary	= number | name | "{" source "}" | "once{" source "}" | "(" sum ")"
+ *
+ * A name is "seconds", "tsc_hz" or another definition.
+ */
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "compile.h"
+#include "error.h"
+#include "text.h"
+
+#define MAX_DEPTH  64
+#define NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+
+struct compiler {
+	struct machine *machine;
+	struct program *program;
+	struct uncadapt_error *error;
+	const char *next;
+	unsigned int depth;
+};
+
+static int parse_sum(struct compiler *compiler);
+
+static int emit(struct compiler *compiler, struct step step)
+{
+	if (compiler->program->formula.count == MAX_STEPS)
+		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
+			    "its formula has more than %d terms and operators", MAX_STEPS);
+	formula_append(&compiler->program->formula, step);
+	return 0;
+}
+
+static int emit_number(struct compiler *compiler, double number)
+{
+	return emit(compiler, (struct step){ PUSH_NUMBER, .number = number });
+}
+
+static int emit_source(struct compiler *compiler, const char *text, bool once)
+{
+	struct program *program = compiler->program;
+	uint32_t i = 0;
+
+	while (i < program->operand_count && (strcasecmp(program->operands[i].text, text) ||
+					      (program->constants >> i & 1) != once))
+		i++;
+	if (i == MAX_OPERANDS)
+		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
+			    "its formula reads more than %d sources", MAX_OPERANDS);
+	if (i == program->operand_count) {
+		struct source *source = &program->operands[i];
+		const int err = source_resolve(source, compiler->machine, text, compiler->error);
+
+		if (err)
+			return err;
+		if (once && source->channels[0].source != UAD_SOURCE_REGISTER)
+			return fail(compiler->error, UNCADAPT_ERR_INVALID,
+				    "once{%s} is not a register", text);
+		program->constants |= (uint32_t)once << i;
+		program->operand_count++;
+	}
+	return emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
+}
+
+static char peek(struct compiler *compiler)
+{
+	compiler->next += strspn(compiler->next, " \t");
+	return *compiler->next;
+}
+
+static int fail_syntax(const struct compiler *compiler, const char *expected)
+{
+	if (!*compiler->next)
+		return fail(compiler->error, UNCADAPT_ERR_INVALID,
+			    "its formula ends where %s should be", expected);
+	return fail(compiler->error, UNCADAPT_ERR_INVALID,
+		    "its formula has '%.40s' where %s should be", compiler->next, expected);
+}
+
+static int parse_formula(struct compiler *compiler, const char *text)
+{
+	const char *const resume = compiler->next;
+	int err;
+
+	compiler->next = text;
+	err = parse_sum(compiler);
+	if (!err && peek(compiler))
+		err = fail_syntax(compiler, "an operator");
+	compiler->next = resume;
+	return err;
+}
+
+/* If no definition fits, the first one's reason stands. */
+static int emit_definition(struct compiler *compiler, const char *name)
+{
+	const struct program before = *compiler->program;
+	struct uncadapt_error *const error = compiler->error;
+	struct uncadapt_error later;
+	int err = 1;
+
+	for (size_t i = 0; i < definition_count && (err > 0 || err == -EOPNOTSUPP); i++) {
+		const struct definition *definition = &definitions[i];
+
+		if (!(definition->chips & compiler->machine->chip->set) ||
+		    strcasecmp(definition->name, name))
+			continue;
+		*compiler->program = before;
+		compiler->error = err > 0 ? error : &later;
+		err = parse_formula(compiler, definition->formula);
+		if (err && err != -EOPNOTSUPP && compiler->error == &later)
+			fail_with(error, &later);
+	}
+	compiler->error = error;
+	if (err > 0)
+		return fail(error, UNCADAPT_ERR_UNAVAILABLE, "no formula for %s is known on %s",
+			    name, compiler->machine->chip_text);
+	return err;
+}
+
+/* Takes the next @length characters. */
+static const char *take(struct compiler *compiler, size_t length)
+{
+	compiler->next += length;
+	return arena_strndup(&compiler->machine->arena, compiler->next - length, length);
+}
+
+static int parse_source(struct compiler *compiler, bool once)
+{
+	const char *text;
+
+	compiler->next++;
+	text = take(compiler, strcspn(compiler->next, "}"));
+	if (!text)
+		return fail_memory(compiler->error);
+	if (!*compiler->next)
+		return fail_syntax(compiler, "'}'");
+	compiler->next++;
+	return emit_source(compiler, text, once);
+}
+
+static int parse_number(struct compiler *compiler)
+{
+	/* The program that we are part of may have a decimal comma. */
+	const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+	double number;
+	char *end;
+
+	if (!plain)
+		return fail_memory(compiler->error);
+	number = strtod_l(compiler->next, &end, plain);
+	freelocale(plain);
+	if (end == compiler->next)
+		return fail_syntax(compiler, "a number");
+	compiler->next = end;
+	return emit_number(compiler, number);
+}
+
+static int parse_name(struct compiler *compiler)
+{
+	const char *name = take(compiler, strspn(compiler->next, NAME_CHARS));
+
+	if (!name)
+		return fail_memory(compiler->error);
+	if (!*name)
+		return fail_syntax(compiler, "a number, a name or a {source}");
+	if (!strcasecmp(name, "once") && peek(compiler) == '{')
+		return parse_source(compiler, true);
+	if (!strcasecmp(name, "seconds"))
+		return emit(compiler, (struct step){ PUSH_SECONDS });
+	if (!strcasecmp(name, "tsc_hz"))
+		return emit_number(compiler, compiler->machine->info.tsc_khz * 1e3);
+	return emit_definition(compiler, name);
+}
+
+static int parse_primary(struct compiler *compiler)
+{
+	const char first = peek(compiler);
+	int err;
+
+	if (first == '{')
+		return parse_source(compiler, false);
+	if ((first >= '0' && first <= '9') || first == '.')
+		return parse_number(compiler);
+	if (first != '(')
+		return parse_name(compiler);
+
+	compiler->next++;
+	err = parse_sum(compiler);
+	if (err)
+		return err;
+	if (peek(compiler) != ')')
+		return fail_syntax(compiler, "')'");
+	compiler->next++;
+	return 0;
+}
+
+/* Takes the operator that is next, and its right side. */
+static int parse_operation(struct compiler *compiler, int (*parse_right)(struct compiler *))
+{
+	const struct step step = { *compiler->next++ };
+
+	return parse_right(compiler) ?: emit(compiler, step);
+}
+
+/* Every kind of nesting passes through here. */
+static int parse_signed(struct compiler *compiler)
+{
+	int err;
+
+	if (compiler->depth == MAX_DEPTH)
+		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
+			    "its formula refers to itself, or nests more than %d deep", MAX_DEPTH);
+	compiler->depth++;
+	if (peek(compiler) == '-') {
+		err = emit_number(compiler, 0) ?: parse_operation(compiler, parse_signed);
+	} else {
+		err = parse_primary(compiler);
+		if (!err && peek(compiler) == '^')
+			err = parse_operation(compiler, parse_signed);
+	}
+	compiler->depth--;
+	return err;
+}
+
+static int parse_product(struct compiler *compiler)
+{
+	int err = parse_signed(compiler);
+
+	while (!err && (peek(compiler) == '*' || peek(compiler) == '/'))
+		err = parse_operation(compiler, parse_signed);
+	return err;
+}
+
+static int parse_sum(struct compiler *compiler)
+{
+	int err = parse_product(compiler);
+
+	while (!err && (peek(compiler) == '+' || peek(compiler) == '-'))
+		err = parse_operation(compiler, parse_product);
+	return err;
+}
+
+static int fail_unknown(const char *name, struct uncadapt_error *error)
+{
+	struct nearest nearest = { .typed = name };
+
+	for (size_t i = 0; i < metric_count; i++)
+		nearest_consider(&nearest, metrics[i].name);
+	if (text_after(name, "0x"))
+		return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
+			    "unknown event '%s'; did you mean 'msr:%s'?", name, name);
+	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
+		    "unknown event '%s'; did you mean '%s'? 'uncadapt list' shows them all", name,
+		    nearest.name);
+}
+
+/* Only the message for an unknown name says which event it is about. */
+int compile_event(struct program *program, struct machine *machine, const char *name,
+		  struct uncadapt_error *error)
+{
+	struct compiler compiler = { machine, program, error };
+	const struct metric *metric = metric_find(name);
+	struct source operands[MAX_OPERANDS];
+	struct step steps[MAX_STEPS];
+	int err;
+
+	*program = (struct program){
+		.unit = metric ? metric->unit : "count",
+		.device = metric ? metric->device : PER_SOURCE,
+		.formula.steps = steps,
+		.operands = operands,
+	};
+	if (metric)
+		err = emit_definition(&compiler, metric->name);
+	else if (source_is_meant(name))
+		err = emit_source(&compiler, name, false);
+	else
+		err = fail_unknown(name, error);
+
+	program->formula.steps =
+		arena_copy(&machine->arena, steps, program->formula.count, sizeof(*steps));
+	program->operands =
+		arena_copy(&machine->arena, operands, program->operand_count, sizeof(*operands));
+	if (!err && (!program->formula.steps || !program->operands))
+		err = fail_memory(error);
+	return err;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#ifndef UNCADAPT_COMPILE_H
+#define UNCADAPT_COMPILE_H
+
+#include "catalog.h"
+#include "formula.h"
+#include "source.h"
+
+/* An event's formula on this machine, not yet tied to a device. */
+struct program {
+	const char *unit;
+	enum metric_device device;
+	struct formula formula;
+	struct source *operands;
+	uint32_t operand_count;
+	uint32_t constants; /* a bit for each operand that is read once, at the start */
+};
+
+int compile_event(struct program *program, struct machine *machine, const char *name,
+		  struct uncadapt_error *error);
+
+#endif

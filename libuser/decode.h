@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#ifndef UNCADAPT_DECODE_H
+#define UNCADAPT_DECODE_H
+
+#include "span.h"
+
+/* Turns frames into values, and keeps each series' total. */
+struct decoder {
+	struct progress *series;
+	uint64_t frame_number;
+	uint32_t next_series; /* in the current frame */
+};
+
+int decoder_init(struct decoder *decoder, struct layout *layout);
+int decode_frame(struct decoder *decoder, const struct layout *layout, const struct frame *frame,
+		 struct uncadapt_value *values, int capacity);
+span_getter decoder_total;
+
+#endif

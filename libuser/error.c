@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: BSD-3-Clause
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "error.h"
+
+/* A message quotes what the user typed, and must stay one line all the same. */
+__attribute__((format(printf, 2, 0))) static void compose(struct uncadapt_error *error,
+							  const char *format, va_list arguments,
+							  const char *cause)
+{
+	char *const message = error->message;
+	size_t length;
+
+	vsnprintf(message, sizeof(error->message), format, arguments);
+	length = strlen(message);
+	if (cause)
+		snprintf(message + length, sizeof(error->message) - length, ": %s", cause);
+	for (char *c = message; *c; c++)
+		if ((unsigned char)*c < ' ' || *c == 0x7f)
+			*c = '?';
+}
+
+void error_set(struct uncadapt_error *error, enum uncadapt_code code, const char *format, ...)
+{
+	va_list arguments;
+
+	if (!error)
+		return;
+	error->code = code;
+	error->errnum = errno_of(code);
+	va_start(arguments, format);
+	compose(error, format, arguments, NULL);
+	va_end(arguments);
+}
+
+int error_set_errno(struct uncadapt_error *error, const char *format, ...)
+{
+	const int errnum = errno;
+	va_list arguments;
+	char buffer[128];
+
+	if (!error)
+		return -errnum;
+	error->code = UNCADAPT_ERR_SYSTEM;
+	error->errnum = errnum;
+	va_start(arguments, format);
+	compose(error, format, arguments,
+		errnum == EMFILE ? "too many open files; raise the limit with ulimit -n" :
+				   strerror_r(errnum, buffer, sizeof(buffer)));
+	va_end(arguments);
+	return -errnum;
+}
+
+/* Says what the message that @error already has is about. */
+void error_prefix(struct uncadapt_error *error, const char *format, ...)
+{
+	char cause[sizeof(error->message)];
+	va_list arguments;
+
+	if (!error)
+		return;
+	memcpy(cause, error->message, sizeof(cause));
+	va_start(arguments, format);
+	compose(error, format, arguments, cause);
+	va_end(arguments);
+}

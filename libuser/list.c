@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* What this machine offers, found by trying each name on one node and one CPU. */
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "error.h"
+#include "session.h"
+#include "table.h"
+#include "text.h"
+
+/* Adds @entry, with its device and any problem filled in from opening @event. */
+static int add_tried(struct uncadapt_table *table, const char *event, struct uncadapt_entry entry,
+		     struct uncadapt_error *error)
+{
+	struct selection one = table->selection;
+	struct uncadapt_session *session;
+	struct uncadapt_error cause;
+
+	one.node_count = 1;
+	one.cpu_count = 1;
+	session = live_open(&table->machine, event, &one, &(struct timing){}, &cause);
+	if (session) {
+		entry.device = uncadapt_series(session, 0)->is_node ? "node" : "cpu";
+		uncadapt_close(session);
+	} else if (cause.code == UNCADAPT_ERR_SYSTEM) {
+		return fail_with(error, &cause);
+	} else {
+		/* The entry has the name already. */
+		const char *after_name = text_after(cause.message, event);
+
+		entry.problem = after_name && strstr(after_name, ": ") ?
+					strstr(after_name, ": ") + 2 :
+					cause.message;
+	}
+	entry.value = NAN;
+	return table_add(table, &entry, error);
+}
+
+static int add_register(struct uncadapt_table *table, const char *pattern,
+			const struct uad_register *reg, struct uncadapt_error *error)
+{
+	char name[32], description[UAD_NAME_SIZE + 32];
+
+	snprintf(name, sizeof(name), "msr:0x%llx", reg->address);
+	if (pattern && !text_matches(pattern, name) && !text_matches(pattern, reg->name))
+		return 0;
+	if (reg->flags & UAD_REGISTER_COUNTER)
+		snprintf(description, sizeof(description), "%s, a %u-bit counter", reg->name,
+			 reg->width);
+	else
+		snprintf(description, sizeof(description), "%s", reg->name);
+
+	return add_tried(table, name,
+			 (struct uncadapt_entry){
+				 .name = name,
+				 .unit = reg->flags & UAD_REGISTER_COUNTER ? "count" : "",
+				 .device = reg->scope == UAD_SCOPE_NODE ? "node" : "cpu",
+				 .description = description,
+				 .address = reg->address,
+			 },
+			 error);
+}
+
+static int fill(struct uncadapt_table *table, const char *pattern, struct uncadapt_error *error)
+{
+	const struct machine *machine = &table->machine;
+	int err = 0;
+
+	for (const struct metric *metric = metrics; metric < metrics + metric_count && !err;
+	     metric++)
+		if (!pattern || text_matches(pattern, metric->name))
+			err = add_tried(table, metric->name,
+					(struct uncadapt_entry){ metric->name, metric->unit, "",
+								 metric->description },
+					error);
+	for (uint32_t i = 0; i < machine->register_count && !err; i++)
+		err = add_register(table, pattern, &machine->registers[i], error);
+	return err;
+}
+
+struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error)
+{
+	return table_make(fill, pattern, NULL, error);
+}

@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* Sessions on this machine: opening, starting, waiting and stopping. */
+#include <fcntl.h>
+#include <sys/epoll.h>
+#include <sys/ioctl.h>
+#include <sys/utsname.h>
+#include <time.h>
+
+#include "error.h"
+#include "period.h"
+#include "session.h"
+
+static int watch_rings(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	const struct streams *streams = &session->merge.streams;
+	/* By edge, since a full ring may have to wait for another before it can be drained. */
+	struct epoll_event event = { .events = EPOLLIN | EPOLLET };
+
+	session->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
+	if (session->epoll_fd < 0)
+		return fail_errno(error, "cannot watch the rings");
+	for (uint32_t i = 0; i < streams->count; i++)
+		if (epoll_ctl(session->epoll_fd, EPOLL_CTL_ADD, streams->items[i].fd, &event))
+			return fail_errno(error, "cannot watch the rings");
+	return 0;
+}
+
+static int describe(struct uncadapt_session *session, const struct machine *machine,
+		    struct uncadapt_error *error)
+{
+	struct arena *arena = &session->layout.arena;
+	struct utsname names = {};
+
+	uname(&names);
+	/* The root of a container chooses its host name, and we print it. */
+	for (char *c = names.nodename; *c; c++)
+		if (*c < ' ' || *c > '~')
+			*c = '?';
+	session->info.host = arena_strndup(arena, names.nodename, sizeof(names.nodename));
+	session->info.chip = arena_strndup(arena, machine->chip_text, SIZE_MAX);
+	if (!session->info.host || !session->info.chip)
+		return fail_memory(error);
+
+	session->all_fd = fcntl(machine->fd, F_DUPFD_CLOEXEC, 0);
+	return session->all_fd < 0 ? fail_errno(error, "cannot open a session") : 0;
+}
+
+/* A session with no period is started at once. */
+struct uncadapt_session *live_open(struct machine *machine, const char *events,
+				   const struct selection *selection, const struct timing *timing,
+				   struct uncadapt_error *error)
+{
+	struct uncadapt_session *session = session_new(error);
+	struct plan plan;
+
+	if (!session)
+		return NULL;
+	session->info.period_ns = timing->period_ns;
+	if (plan_events(&plan, machine, events, selection, error) ||
+	    streams_open(&session->merge.streams, &plan, timing, &session->layout, error) ||
+	    plan_settle(&plan, &session->layout, error) || session_finish_layout(session, error) ||
+	    describe(session, machine, error) ||
+	    (timing->period_ns ? watch_rings(session, error) : uncadapt_start(session, error))) {
+		uncadapt_close(session);
+		return NULL;
+	}
+	return session;
+}
+
+static int check_floor(const struct machine *machine, uint64_t period_ns,
+		       struct uncadapt_error *error)
+{
+	if (!period_ns || period_ns >= machine->info.min_period_ns)
+		return 0;
+	return fail(
+		error, UNCADAPT_ERR_LIMIT,
+		"a period of %s could starve a CPU; the shortest is %s, set by the module's parameter min_period_ns",
+		period_text(period_ns).text, period_text(machine->info.min_period_ns).text);
+}
+
+static struct uncadapt_session *open_by_names(const char *events, const char *devices,
+					      const struct timing *timing,
+					      struct uncadapt_error *error)
+{
+	struct uncadapt_session *session = NULL;
+	struct selection selection;
+	struct machine machine;
+
+	if (!machine_open(&machine, error) && !check_floor(&machine, timing->period_ns, error) &&
+	    !selection_parse(&selection, &machine, devices, error))
+		session = live_open(&machine, events, &selection, timing, error);
+	machine_close(&machine);
+	return session;
+}
+
+struct uncadapt_session *uncadapt_open(const char *events, const char *devices, uint64_t period_ns,
+				       const struct uncadapt_options *options,
+				       struct uncadapt_error *error)
+{
+	struct timing timing = { period_ns };
+
+	if (period_check(period_ns, error))
+		return NULL;
+	if (options) {
+		if (options->size != sizeof(*options)) {
+			error_set(
+				error, UNCADAPT_ERR_INVALID,
+				"the options' size is %zu; set it to sizeof(struct uncadapt_options), which is %zu in this library",
+				options->size, sizeof(*options));
+			return NULL;
+		}
+		timing.buffer_ns = options->buffer_ns;
+		timing.latency_ns = options->latency_ns;
+	}
+	return open_by_names(events, devices, &timing, error);
+}
+
+struct uncadapt_session *uncadapt_open_monitor(const char *events, const char *devices,
+					       struct uncadapt_error *error)
+{
+	return open_by_names(events, devices, &(struct timing){}, error);
+}
+
+static int64_t clock_ns(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * (int64_t)NS_PER_SEC + now.tv_nsec;
+}
+
+int64_t realtime_offset_ns(void)
+{
+	const int64_t before = clock_ns(CLOCK_MONOTONIC), realtime = clock_ns(CLOCK_REALTIME);
+
+	return realtime - (before + clock_ns(CLOCK_MONOTONIC)) / 2;
+}
+
+int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	const struct streams *streams = &session->merge.streams;
+	const struct stream *first = streams->items;
+
+	if (session->replay || session->phase != PHASE_OPEN)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "a session is started only once; open another");
+	session->info.realtime_offset_ns = realtime_offset_ns();
+	for (uint32_t i = 0; i < streams->count; i++)
+		if (ioctl(streams->items[i].fd, UAD_IOC_START))
+			return fail_errno(error, "cannot start sampling");
+	session->phase = PHASE_STARTED;
+	session->info.start_ns =
+		(first->consumer ? stream_record(first, 0) : first->latest)->time_ns;
+	return 0;
+}
+
+int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	const struct streams *streams = &session->merge.streams;
+
+	if (session->phase == PHASE_OPEN)
+		return fail(error, UNCADAPT_ERR_INVALID, "the session has not been started");
+	for (uint32_t i = 0; i < streams->count; i++)
+		if (ioctl(streams->items[i].fd, UAD_IOC_STOP) && errno != EPIPE)
+			return fail_errno(error, "cannot stop sampling");
+	session->phase = PHASE_STOPPED;
+	return drainer_join(session, error);
+}
+
+/* Whether the session has rings whose records are still the caller's to take. */
+int live_check_ticks(const struct uncadapt_session *session, const char *action,
+		     struct uncadapt_error *error)
+{
+	if (session->epoll_fd < 0)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "cannot %s a session that takes no samples; use uncadapt_open()",
+			    action);
+	if (session->writer)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "cannot %s a session that is being recorded; use uncadapt_save()",
+			    action);
+	return 0;
+}
+
+int uncadapt_fd(const struct uncadapt_session *session)
+{
+	return session->epoll_fd >= 0 ? session->epoll_fd : -EINVAL;
+}
+
+int uncadapt_wait(struct uncadapt_session *session, int timeout_ms, struct uncadapt_error *error)
+{
+	struct epoll_event events[256];
+	int count, ready = 0;
+
+	if (session->replay || session->merge.all_stopped)
+		return 1;
+	if (session->epoll_fd < 0)
+		return live_check_ticks(session, "wait for", error);
+
+	do {
+		count = epoll_wait(session->epoll_fd, events, ARRAY_SIZE(events),
+				   ready ? 0 : timeout_ms);
+		if (count < 0 && errno != EINTR)
+			return fail_errno(error, "cannot wait for samples");
+		ready |= count > 0;
+	} while (count == ARRAY_SIZE(events));
+	return ready;
+}

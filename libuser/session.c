@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* What live and replayed sessions have in common. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "error.h"
+#include "session.h"
+
+const char *uncadapt_version(void)
+{
+	return UNCADAPT_VERSION;
+}
+
+struct uncadapt_session *session_new(struct uncadapt_error *error)
+{
+	struct uncadapt_session *session = calloc(1, sizeof(*session));
+
+	if (!session) {
+		fail_memory(error);
+		return NULL;
+	}
+	session->all_fd = -1;
+	session->epoll_fd = -1;
+	return session;
+}
+
+/* Makes room for decoding, once the layout is complete. */
+int session_finish_layout(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	struct layout *layout = &session->layout;
+	struct arena *arena = &layout->arena;
+
+	session->info.event_count = layout->event_count;
+	session->info.series_count = layout->series_count;
+	session->frame.records = ARENA_NEW(arena, const struct uad_record *, layout->stream_count);
+	session->frame.streams = ARENA_NEW(arena, uint32_t, layout->stream_count);
+	session->pauses = ARENA_NEW(arena, struct pause, layout->stream_count);
+	if (!session->frame.records || !session->frame.streams || !session->pauses ||
+	    decoder_init(&session->decoder, layout))
+		return fail_memory(error);
+	return 0;
+}
+
+void uncadapt_close(struct uncadapt_session *session)
+{
+	if (!session)
+		return;
+	drainer_end(session);
+	streams_close(&session->merge.streams);
+	if (session->epoll_fd >= 0)
+		close(session->epoll_fd);
+	if (session->all_fd >= 0)
+		close(session->all_fd);
+	replay_free(session->replay);
+	arena_free(&session->layout.arena);
+	free(session);
+}
+
+/* For a record that no tick took: says what a pause has cost. */
+void session_note_edge(struct uncadapt_session *session, uint32_t stream)
+{
+	const struct uad_record *record = session->frame.records[stream];
+	const struct device_name device = device_name(session->layout.streams[stream].device);
+	struct pause *pause = &session->pauses[stream];
+	const double from = (double)(pause->since_ns - session->info.start_ns) / 1e9;
+	const double to = (double)(record->time_ns - session->info.start_ns) / 1e9;
+
+	if (!pause->since_ns)
+		;
+	else if (record->flags & UAD_RECORD_STOP)
+		layout_notice(
+			&session->layout,
+			"%s went offline at %.3f s and did not come back, so it was not measured after that",
+			device.text, from);
+	else if (record->gaps[UAD_SOURCE_REGISTER] != pause->gaps[UAD_SOURCE_REGISTER])
+		layout_notice(
+			&session->layout,
+			"%s was offline or suspended from %.3f s to %.3f s, and was not measured then",
+			device.text, from, to);
+	else if (record->gaps[UAD_SOURCE_EVENT] != pause->gaps[UAD_SOURCE_EVENT])
+		layout_notice(
+			&session->layout,
+			"%s did not count PMU events from %.3f s to %.3f s, while a CPU or box went offline",
+			device.text, from, to);
+
+	*pause = (struct pause){ record->flags & UAD_RECORD_PAUSE ? record->time_ns : 0,
+				 { record->gaps[0], record->gaps[1] } };
+}
+
+static int next_frame(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	const int found = session->replay ?
+				  replay_next(session, error) :
+				  merge_next(&session->merge, &session->frame, &session->info);
+
+	if (found > 0) {
+		session_note_frame(session);
+		session->decoder.frame_number++;
+		session->decoder.next_series = 0;
+	}
+	return found;
+}
+
+int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *values, int capacity,
+		   struct uncadapt_error *error)
+{
+	int count = 0, found = 1;
+
+	if (capacity < 1)
+		return fail(error, UNCADAPT_ERR_INVALID, "cannot drain into room for %d values",
+			    capacity);
+	if (!session->replay && live_check_ticks(session, "drain", error))
+		return -EINVAL;
+
+	while (found > 0) {
+		count += decode_frame(&session->decoder, &session->layout, &session->frame,
+				      values + count, capacity - count);
+		if (count == capacity)
+			break;
+		found = next_frame(session, error);
+	}
+	/* An error comes again on the next call, after the values before it. */
+	return count ?: found;
+}
+
+const struct uncadapt_info *uncadapt_info(const struct uncadapt_session *session)
+{
+	return &session->info;
+}
+
+const char *uncadapt_notice(const struct uncadapt_session *session, uint32_t index)
+{
+	return index < session->layout.notice_count ? session->layout.notices[index] : NULL;
+}
+
+const struct uncadapt_event *uncadapt_event(const struct uncadapt_session *session, uint32_t index)
+{
+	return index < session->layout.event_count ? &session->layout.events[index].public : NULL;
+}
+
+const struct uncadapt_series *uncadapt_series(const struct uncadapt_session *session,
+					      uint32_t index)
+{
+	return index < session->layout.series_count ? &session->layout.series[index].public : NULL;
+}
+
+int uncadapt_series_total(const struct uncadapt_session *session, uint32_t series,
+			  struct uncadapt_value *value)
+{
+	return span_series_value(&session->layout, series, decoder_total, &session->decoder, value);
+}
+
+int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
+			 struct uncadapt_value *value)
+{
+	return span_event_value(&session->layout, event, decoder_total, &session->decoder, value);
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: BSD-3-Clause */
+#ifndef UNCADAPT_SESSION_H
+#define UNCADAPT_SESSION_H
+
+#include "decode.h"
+#include "merge.h"
+
+enum phase {
+	PHASE_OPEN,
+	PHASE_STARTED,
+	PHASE_STOPPED,
+};
+
+/* The last pause of a stream, for the notice about it. */
+struct pause {
+	uint64_t since_ns; /* 0 while it runs */
+	uint16_t gaps[2];
+};
+
+struct uncadapt_session {
+	struct uncadapt_info info;
+	struct layout layout;
+	struct frame frame;
+	struct decoder decoder;
+	struct pause *pauses; /* by stream */
+
+	/* Records come from the kernel, */
+	struct merge merge;
+	enum phase phase;
+	int all_fd;
+	int epoll_fd;
+	struct writer *writer;
+	struct drainer *drainer;
+	/* or from a recording. */
+	struct replay *replay;
+};
+
+struct uncadapt_session *session_new(struct uncadapt_error *error);
+int session_finish_layout(struct uncadapt_session *session, struct uncadapt_error *error);
+void session_note_edge(struct uncadapt_session *session, uint32_t stream);
+
+/* Counts the current frame in. */
+static inline void session_note_frame(struct uncadapt_session *session)
+{
+	const struct frame *frame = &session->frame;
+
+	for (uint32_t i = 0; i < frame->count; i++) {
+		const struct uad_record *record = frame->records[frame->streams[i]];
+
+		session->info.end_ns = max_u64(session->info.end_ns, record->time_ns);
+		if (record->flags)
+			session_note_edge(session, frame->streams[i]);
+		else
+			session->info.delivered++;
+	}
+}
+
+/* In live.c. */
+struct uncadapt_session *live_open(struct machine *machine, const char *events,
+				   const struct selection *selection, const struct timing *timing,
+				   struct uncadapt_error *error);
+int live_check_ticks(const struct uncadapt_session *session, const char *action,
+		     struct uncadapt_error *error);
+int64_t realtime_offset_ns(void);
+
+/* In drainer.c. */
+int drainer_join(struct uncadapt_session *session, struct uncadapt_error *error);
+void drainer_end(struct uncadapt_session *session);
+
+/* In replay.c. Returns 1 if there is another frame. */
+int replay_next(struct uncadapt_session *session, struct uncadapt_error *error);
+void replay_free(struct replay *replay);
+
+#endif

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: BSD-3-Clause
+/* Giving a plan's channels to the kernel, in as few streams as it allows. */
+#include <fcntl.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "error.h"
+#include "period.h"
+#include "stream.h"
+
+#define DEFAULT_BUFFER_NS NS_PER_SEC
+#define DEFAULT_RING_MAX  (4U << 20)
+#define MIN_RING_RECORDS  64
+
+static int size_ring(struct uad_stream_config *config, const struct timing *timing,
+		     struct uncadapt_error *error)
+{
+	const struct stream_layout shape = { .column_count = config->channel_count };
+	const uint64_t most =
+		(timing->buffer_ns ? UAD_MAX_RING_BYTES : DEFAULT_RING_MAX) / record_size(&shape);
+	const uint64_t buffer_ns = timing->buffer_ns ?: DEFAULT_BUFFER_NS;
+	/* Beside the ticks there are the start and stop records. */
+	const uint64_t wanted = buffer_ns / timing->period_ns + 3;
+	uint32_t records = MIN_RING_RECORDS;
+
+	while (records < wanted && 2ULL * records <= most)
+		records *= 2;
+	if (records < wanted && timing->buffer_ns)
+		return fail(
+			error, UNCADAPT_ERR_LIMIT,
+			"a buffer of %s needs a ring of more than %llu MiB; ask for less, or for a longer period",
+			period_text(buffer_ns).text, UAD_MAX_RING_BYTES >> 20);
+
+	config->period_ns = timing->period_ns;
+	config->ring_records = records;
+	config->watermark = min_u64(
+		max_u64((timing->latency_ns ?: buffer_ns / 4) / timing->period_ns, 1), records / 4);
+	return 0;
+}
+
+static int map(struct stream *stream, const struct uad_stream_config *config,
+	       struct uncadapt_error *error)
+{
+	void *area = mmap(NULL, config->mapping_size, PROT_READ, MAP_SHARED, stream->fd,
+			  UAD_MMAP_PRODUCER);
+
+	if (area == MAP_FAILED)
+		return fail_errno(error, "cannot map a stream");
+	stream->producer = area;
+	stream->latest = area + config->latest_offset;
+	stream->slots = area + config->ring_offset;
+	stream->slot_mask = config->ring_records - 1;
+	stream->record_size = config->record_size;
+	stream->mapping_size = config->mapping_size;
+	if (!config->ring_records)
+		return 0;
+
+	area = mmap(NULL, UAD_MMAP_PRODUCER, PROT_READ | PROT_WRITE, MAP_SHARED, stream->fd,
+		    UAD_MMAP_CONSUMER);
+	if (area == MAP_FAILED)
+		return fail_errno(error, "cannot map a stream");
+	stream->consumer = area;
+	return 0;
+}
+
+static void close_stream(const struct stream *stream)
+{
+	if (stream->consumer)
+		munmap(stream->consumer, UAD_MMAP_PRODUCER);
+	if (stream->producer)
+		munmap((void *)stream->producer, stream->mapping_size);
+	close(stream->fd);
+}
+
+static bool is_waiting(const struct planned_channel *planned)
+{
+	return planned->stream == NO_INDEX && !planned->channel.error;
+}
+
+struct attempt {
+	struct planned_channel *planned[UAD_MAX_CHANNELS];
+	struct uad_channel channels[UAD_MAX_CHANNELS];
+	uint32_t count;
+};
+
+static void gather(struct attempt *attempt, const struct plan *plan, uint32_t first)
+{
+	attempt->count = 0;
+	for (uint32_t i = first; i != NO_INDEX && attempt->count < UAD_MAX_CHANNELS;
+	     i = plan->channels[i].next) {
+		struct planned_channel *planned = &plan->channels[i];
+
+		if (is_waiting(planned) && planned->device == plan->channels[first].device) {
+			attempt->planned[attempt->count] = planned;
+			attempt->channels[attempt->count++] = planned->channel;
+		}
+	}
+}
+
+/* Returns whether any channel was to blame. An event that lives on another CPU moves there. */
+static bool note_refusals(const struct attempt *attempt)
+{
+	bool any = false;
+
+	for (uint32_t i = 0; i < attempt->count; i++) {
+		const struct uad_channel *answer = &attempt->channels[i];
+		struct planned_channel *planned = attempt->planned[i];
+
+		if (answer->error == -EXDEV && answer->cpu != UAD_NO_CPU &&
+		    planned->device != UAD_DEVICE_CPU(answer->cpu))
+			planned->device = UAD_DEVICE_CPU(answer->cpu);
+		else
+			planned->channel.error = answer->error;
+		any |= answer->error != 0;
+	}
+	return any;
+}
+
+/* Returns 1 if the kernel refused some channels, which then no longer wait for this device. */
+static int configure(struct stream *stream, struct attempt *attempt, const struct timing *timing,
+		     struct uncadapt_error *error)
+{
+	struct uad_stream_config config = {
+		.channels = (uintptr_t)attempt->channels,
+		.channel_count = attempt->count,
+		.flags = timing->period_ns ? 0 : UAD_STREAM_ON_DEMAND,
+	};
+	const int err = timing->period_ns ? size_ring(&config, timing, error) : 0;
+
+	if (err)
+		return err;
+	if (!ioctl(stream->fd, UAD_IOC_CONFIGURE, &config))
+		return map(stream, &config, error);
+	if (note_refusals(attempt))
+		return 1;
+	return fail_errno(error, "cannot set up sampling on %s",
+			  device_name(attempt->planned[0]->device).text);
+}
+
+static int enlist(struct streams *streams, const struct stream *stream,
+		  const struct attempt *attempt, struct layout *layout,
+		  struct uncadapt_error *error)
+{
+	struct stream_layout *shape =
+		ARENA_APPEND(&layout->arena, layout->streams, layout->stream_count);
+	struct stream *item =
+		shape ? ARENA_APPEND(&layout->arena, streams->items, streams->count) : NULL;
+
+	if (!item)
+		return fail_memory(error);
+	*item = *stream;
+	*shape = (struct stream_layout){ attempt->planned[0]->device, attempt->count };
+	for (uint32_t i = 0; i < attempt->count; i++) {
+		attempt->planned[i]->stream = streams->count - 1;
+		attempt->planned[i]->column = i;
+	}
+	return 0;
+}
+
+/* Afterwards each of the plan's channels has its column or its error. */
+int streams_open(struct streams *streams, struct plan *plan, const struct timing *timing,
+		 struct layout *layout, struct uncadapt_error *error)
+{
+	struct attempt attempt;
+
+	for (uint32_t first = 0; first < plan->channel_count; first++) {
+		while (is_waiting(&plan->channels[first])) {
+			struct stream stream = {
+				.fd = device_open(plan->channels[first].device, O_RDWR, error),
+			};
+			int err;
+
+			if (stream.fd < 0)
+				return stream.fd;
+			gather(&attempt, plan, first);
+			err = configure(&stream, &attempt, timing, error) ?:
+				      enlist(streams, &stream, &attempt, layout, error);
+			if (err)
+				close_stream(&stream);
+			if (err < 0)
+				return err;
+		}
+	}
+	return 0;
+}
+
+void streams_close(struct streams *streams)
+{
+	while (streams->count)
+		close_stream(&streams->items[--streams->count]);
+}
+
+void stream_copy_latest(const struct stream *stream, struct uad_record *record)
+{
+	const uint32_t *sequence = &stream->producer->latest_sequence;
+	uint32_t before;
+
+	do {
+		/* Both barriers pair with the kernel's stores of the sequence around its copy. */
+		before = __atomic_load_n(sequence, __ATOMIC_ACQUIRE) & ~1U;
+		memcpy(record, stream->latest, stream->record_size);
+		__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	} while (__atomic_load_n(sequence, __ATOMIC_RELAXED) != before);
+}
