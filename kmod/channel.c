@@ -163,18 +163,14 @@ void uad_channels_invalidate(struct uad_channels *channels, bool registers_may_r
 	}
 }
 
-/*
- * Borrows the events for an online @device, and returns the CPU to sample on.
- * A channel that cannot be had gets its error, and reads as invalid.
- */
-u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
+static u32 acquire_near(struct uad_channels *channels, u32 device, u32 preferred)
 {
-	const u32 first = uad_device_cpu(device);
 	u32 cpu = UAD_NO_CPU;
 
 	for (struct uad_column *column = channels->events; column != channels->end; column++) {
 		struct uad_channel *wanted = column->wanted;
-		struct uad_event *event = uad_event_get(wanted, first);
+		struct uad_event *event =
+			uad_event_get(wanted, cpu == UAD_NO_CPU ? preferred : cpu);
 
 		wanted->error = PTR_ERR_OR_ZERO(event);
 		if (wanted->error)
@@ -190,10 +186,31 @@ u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
 		}
 	}
 	if (cpu == UAD_NO_CPU)
-		cpu = first;
+		cpu = preferred;
 	for (const struct uad_column *column = channels->columns; column != channels->events;
 	     column++)
 		column->wanted->cpu = cpu;
+	return cpu;
+}
+
+/*
+ * Borrows the events for an online @device, and returns the CPU to sample on.
+ * A channel that cannot be had gets its error, and reads as invalid.
+ */
+u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
+{
+	const u32 cpu = acquire_near(channels, device, uad_device_cpu(device));
+
+	/* Some drivers take any CPU of a node, so they can follow those that insist on one. */
+	for (const struct uad_column *column = channels->events; column != channels->end;
+	     column++) {
+		const struct uad_channel *wanted = column->wanted;
+
+		if (wanted->error == -EXDEV && uad_device_has_cpu(device, wanted->cpu)) {
+			uad_channels_release(channels);
+			return acquire_near(channels, device, wanted->cpu);
+		}
+	}
 	return cpu;
 }
 
