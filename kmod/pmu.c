@@ -9,11 +9,12 @@
 #include "pmu.h"
 
 static const struct uad_pmu_family families[] = {
-	{ "cpu", UAD_SCOPE_THREAD },	     { "cpu_", UAD_SCOPE_THREAD },
-	{ "msr", UAD_SCOPE_THREAD },	     { "cstate_core", UAD_SCOPE_CORE },
-	{ "power_core", UAD_SCOPE_CORE },    { "amd_l3", UAD_SCOPE_CORE },
-	{ "cstate_pkg", UAD_SCOPE_NODE },    { "power", UAD_SCOPE_NODE },
+	{ "cpu", UAD_SCOPE_THREAD },	     { "cpu_atom", UAD_SCOPE_THREAD },
+	{ "cpu_core", UAD_SCOPE_THREAD },    { "cpu_lowpower", UAD_SCOPE_THREAD },
+	{ "msr", UAD_SCOPE_THREAD },	     { "amd_l3", UAD_SCOPE_CORE },
+	{ "cstate_core", UAD_SCOPE_CORE },   { "power_core", UAD_SCOPE_CORE },
 	{ "amd_df", UAD_SCOPE_NODE },	     { "amd_umc_", UAD_SCOPE_NODE },
+	{ "cstate_pkg", UAD_SCOPE_NODE },    { "power", UAD_SCOPE_NODE },
 	{ "uncore_", UAD_SCOPE_NODE, true },
 };
 
