@@ -5,13 +5,10 @@
 #include <linux/mm.h>
 #include <asm/msr.h>
 
-char *devnode(const struct device *dev, umode_t *mode);
-void probe(void *object);
-
-void probe(void *object)
+static void __maybe_unused probe(void *object)
 {
 #if defined(PROBE_CONST_DEVNODE)
-	((struct class *)object)->devnode = devnode;
+	((struct class *)object)->devnode = (char *(*)(const struct device *, umode_t *))object;
 #elif defined(PROBE_HRTIMER_SETUP)
 	hrtimer_setup(object, NULL, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 #elif defined(PROBE_RDMSRQ_SAFE)
