@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include <inttypes.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -10,20 +9,8 @@
 
 struct columns {
 	int name;
-	int detail;
+	int unit;
 };
-
-static bool is_register(const struct uncadapt_entry *entry)
-{
-	return entry->address && !*entry->unit;
-}
-
-/* A register's address, or an event's unit. Returns a new string. */
-static char *detail_of(const struct uncadapt_entry *entry)
-{
-	return is_register(entry) ? xasprintf("0x%" PRIx64, entry->address) :
-				    xasprintf("%s", entry->unit);
-}
 
 /* Continues a line that is @indent long, and breaks at blanks. */
 static void print_wrapped(struct output *output, int indent, const char *text)
@@ -43,11 +30,11 @@ static void print_wrapped(struct output *output, int indent, const char *text)
 	output_printf(output, "%s\n", text);
 }
 
-static void print_row(struct output *output, const struct columns *columns, const char *detail,
+static void print_row(struct output *output, const struct columns *columns,
 		      const struct uncadapt_entry *entry)
 {
-	char *start = xasprintf("%-*s  %-*s  %-6s  ", columns->name, entry->name, columns->detail,
-				detail, entry->device);
+	char *start = xasprintf("%-*s  %-*s  %-6s  ", columns->name, entry->name, columns->unit,
+				entry->unit, entry->device);
 	const int indent = (int)strlen(start);
 
 	output_printf(output, "%s", start);
@@ -62,39 +49,21 @@ static void print_row(struct output *output, const struct columns *columns, cons
 	free(start);
 }
 
-/* Prints the events or the registers from @first on, and returns where they end. */
-static uint32_t print_section(struct output *output, const struct uncadapt_table *table,
-			      uint32_t first)
+static int print_table(const struct uncadapt_table *table)
 {
-	const bool registers = is_register(uncadapt_table_entry(table, first));
-	const char *detail_heading = registers ? "address" : "unit";
-	const struct uncadapt_entry heading = { .name = registers ? "register" : "event",
-						.device = "device",
-						.description = "description" };
-	struct columns columns = { (int)strlen(heading.name), (int)strlen(detail_heading) };
+	static const struct uncadapt_entry heading = { "name", "unit", "device", "description" };
+	struct columns columns = { (int)strlen(heading.name), (int)strlen(heading.unit) };
+	struct output *output = output_standard(STDOUT_FILENO);
 	const struct uncadapt_entry *entry;
-	uint32_t end = first;
 
-	while ((entry = uncadapt_table_entry(table, end)) && is_register(entry) == registers) {
-		char *detail = detail_of(entry);
-
+	for (uint32_t i = 0; (entry = uncadapt_table_entry(table, i)); i++) {
 		columns.name = MAX(columns.name, (int)strlen(entry->name));
-		columns.detail = MAX(columns.detail, (int)strlen(detail));
-		free(detail);
-		end++;
+		columns.unit = MAX(columns.unit, (int)strlen(entry->unit));
 	}
-	if (first)
-		output_printf(output, "\n");
-	print_row(output, &columns, detail_heading, &heading);
-	for (uint32_t i = first; i < end; i++) {
-		char *detail;
-
-		entry = uncadapt_table_entry(table, i);
-		detail = detail_of(entry);
-		print_row(output, &columns, detail, entry);
-		free(detail);
-	}
-	return end;
+	print_row(output, &columns, &heading);
+	for (uint32_t i = 0; (entry = uncadapt_table_entry(table, i)); i++)
+		print_row(output, &columns, entry);
+	return output_close(output);
 }
 
 static int run_list(const struct options *options)
@@ -102,19 +71,17 @@ static int run_list(const struct options *options)
 	const char *pattern = options->operands[0];
 	struct uncadapt_error error;
 	struct uncadapt_table *table = uncadapt_list(pattern, &error);
-	struct output *output;
-	uint32_t count = 0;
+	int status;
 
 	if (!table)
 		return fail("%s", error.message);
-	output = output_standard(STDOUT_FILENO);
-	while (uncadapt_table_entry(table, count))
-		count = print_section(output, table, count);
+	if (pattern && !uncadapt_table_entry(table, 0))
+		status = fail("no event or register matches '%s'; 'uncadapt list' shows them all",
+			      pattern);
+	else
+		status = print_table(table);
 	uncadapt_table_free(table);
-	if (!count)
-		say("no event or register matches '%s'; 'uncadapt list' shows them all",
-		    pattern ? pattern : "*");
-	return output_close(output) || !count ? EXIT_FAILURE : 0;
+	return status;
 }
 
 const struct command list_command = {
