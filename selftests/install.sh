@@ -1,0 +1,69 @@
+#!/bin/sh
+# SPDX-License-Identifier: BSD-3-Clause
+# "make install" from nothing built, a program against what it installed, and "make uninstall".
+# machines: host
+# timeout: 600
+. selftests/lib/ktap.sh
+
+root=$TMPDIR/root
+prefix=/opt/uncadapt
+lib=$root$prefix/lib
+for release_file in "$PWD"/build/kernels/*/release; do
+	kernel=${release_file%/*}
+done
+
+# shellcheck disable=SC2317
+staged_make() {
+	MAKEFLAGS='' make O="$TMPDIR/build" KDIR="$kernel/build" PREFIX="$prefix" DESTDIR="$root" "$@"
+}
+
+ktap_ok "make install" staged_make install
+ktap_ok "the tool runs" "$root$prefix/bin/uncadapt" --version
+release=$(cat "$kernel/release")
+vermagic=$(PATH=$PATH:/usr/sbin:/sbin modinfo -F vermagic "$root/lib/modules/$release/extra/uncore_adapt.ko")
+ktap_equal "the module is for KDIR's kernel" "${vermagic%% *}" "$release"
+ktap_equal "depmod did not run" "$(ls "$root/lib/modules/$release")" extra
+ktap_ok "the manual" test -s "$root$prefix/share/doc/uncadapt/tool.md"
+ktap_equal "DESTDIR is not in the pkg-config file" "$(grep -F "$root" "$lib/pkgconfig/uncadapt.pc")" ""
+
+cat >"$TMPDIR/program.c" <<'END'
+#include <uncadapt.h>
+#include <uncore_adapt.h>
+#include <stdio.h>
+
+int main(void)
+{
+	return uncadapt_replay(-1, NULL) || UAD_ABI_VERSION < 1 || puts(uncadapt_version()) < 0;
+}
+END
+
+flags() {
+	PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --define-variable=prefix="$root$prefix" "$@" uncadapt
+}
+
+program=$TMPDIR/program
+for compiler in "cc -std=c99 -x c" "c++ -std=c++11 -x c++"; do
+	for static in '' --static; do
+		rm -f "$program"
+		# shellcheck disable=SC2046,SC2086
+		ktap_ok "$compiler $static builds" $compiler -Wall -Wextra -Werror $static \
+			-o "$program" "$program.c" $(flags --cflags --libs $static)
+		ktap_equal "$compiler $static runs" "$(LD_LIBRARY_PATH=$lib "$program")" \
+			"$(flags --modversion)"
+		[ -n "$static" ] ||
+			ktap_match "$compiler needs the soname" "$(readelf -d "$program")" 'libuncadapt\.so\.1\]'
+	done
+done
+
+declared=$(grep -Eo '\<uncadapt_[a-z_]+\(' libuser/uncadapt.h | tr -d '(' | grep -vx uncadapt_sink | sort -u)
+ktap_equal "the shared library exports the header's functions, versioned, and no more" \
+	"$(nm -D --defined-only "$lib/libuncadapt.so" |
+		awk '$2 != "A" { print sub(/@@UNCADAPT_.*/, "", $3) ? $3 : "unversioned " $3 }' | sort)" \
+	"$declared"
+ktap_equal "so does the static library" \
+	"$(nm -g --defined-only "$lib/libuncadapt.a" | awk 'NF == 3 { print $3 }' | sort)" "$declared"
+
+ktap_ok "make uninstall" staged_make uninstall
+ktap_equal "it leaves nothing" "$(find "$root" -mindepth 1 ! -type d; cd "$root$prefix" && find . -name '*uncadapt*')" ""
+
+ktap_done
