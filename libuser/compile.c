@@ -5,7 +5,7 @@
  *	sum	= product { ("+" | "-") product }
  *	product	= signed { ("*" | "/") signed }
  *	signed	= "-" signed | primary [ "^" signed ]
- *	primary	= number | name | "{" source "}" | "once{" source "}" | "(" sum ")"
+ *	primary	= number | name | [ "once" | "rotate" ] "{" source "}" | "(" sum ")"
  *
  * A name is "seconds", "tsc_hz" or another definition.
  */
@@ -20,6 +20,12 @@
 
 #define MAX_DEPTH  64
 #define NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+
+enum reading_mode {
+	EVERY_TICK,
+	ONCE, /* a register that is read when the session opens */
+	ROTATING, /* an event that takes turns with others on too few counters */
+};
 
 struct compiler {
 	struct machine *machine;
@@ -45,30 +51,50 @@ static int emit_number(struct compiler *compiler, double number)
 	return emit(compiler, (struct step){ PUSH_NUMBER, .number = number });
 }
 
-static int emit_source(struct compiler *compiler, const char *text, bool once)
+static enum reading_mode mode_of(const struct program *program, uint32_t operand)
+{
+	if (program->constants >> operand & 1)
+		return ONCE;
+	return program->operands[operand].channels[0].flags & UAD_CHANNEL_ROTATE ? ROTATING :
+										   EVERY_TICK;
+}
+
+static int add_operand(struct compiler *compiler, const char *text, enum reading_mode mode)
 {
 	struct program *program = compiler->program;
-	uint32_t i = 0;
+	struct source *source = &program->operands[program->operand_count];
+	const int err = source_resolve(source, compiler->machine, text, compiler->error);
 
-	while (i < program->operand_count && (strcasecmp(program->operands[i].text, text) ||
-					      (program->constants >> i & 1) != once))
+	if (err)
+		return err;
+	if (mode == ONCE && source->channels[0].source != UAD_SOURCE_REGISTER)
+		return fail(compiler->error, UNCADAPT_ERR_INVALID, "once{%s} is not a register",
+			    text);
+	if (mode == ROTATING && source->channels[0].source != UAD_SOURCE_EVENT)
+		return fail(compiler->error, UNCADAPT_ERR_INVALID, "rotate{%s} is not a PMU event",
+			    text);
+
+	for (uint32_t i = 0; i < source->channel_count && mode == ROTATING; i++)
+		source->channels[i].flags |= UAD_CHANNEL_ROTATE;
+	program->constants |= (uint32_t)(mode == ONCE) << program->operand_count++;
+	return 0;
+}
+
+static int emit_source(struct compiler *compiler, const char *text, enum reading_mode mode)
+{
+	const struct program *program = compiler->program;
+	uint32_t i = 0;
+	int err = 0;
+
+	while (i < program->operand_count &&
+	       (strcasecmp(program->operands[i].text, text) || mode_of(program, i) != mode))
 		i++;
 	if (i == MAX_OPERANDS)
 		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
 			    "its formula reads more than %d sources", MAX_OPERANDS);
-	if (i == program->operand_count) {
-		struct source *source = &program->operands[i];
-		const int err = source_resolve(source, compiler->machine, text, compiler->error);
-
-		if (err)
-			return err;
-		if (once && source->channels[0].source != UAD_SOURCE_REGISTER)
-			return fail(compiler->error, UNCADAPT_ERR_INVALID,
-				    "once{%s} is not a register", text);
-		program->constants |= (uint32_t)once << i;
-		program->operand_count++;
-	}
-	return emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
+	if (i == program->operand_count)
+		err = add_operand(compiler, text, mode);
+	return err ?: emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
 }
 
 static char peek(struct compiler *compiler)
@@ -133,7 +159,7 @@ static const char *take(struct compiler *compiler, size_t length)
 	return arena_strndup(&compiler->machine->arena, compiler->next - length, length);
 }
 
-static int parse_source(struct compiler *compiler, bool once)
+static int parse_source(struct compiler *compiler, enum reading_mode mode)
 {
 	const char *text;
 
@@ -144,7 +170,7 @@ static int parse_source(struct compiler *compiler, bool once)
 	if (!*compiler->next)
 		return fail_syntax(compiler, "'}'");
 	compiler->next++;
-	return emit_source(compiler, text, once);
+	return emit_source(compiler, text, mode);
 }
 
 static int parse_number(struct compiler *compiler)
@@ -173,7 +199,9 @@ static int parse_name(struct compiler *compiler)
 	if (!*name)
 		return fail_syntax(compiler, "a number, a name or a {source}");
 	if (!strcasecmp(name, "once") && peek(compiler) == '{')
-		return parse_source(compiler, true);
+		return parse_source(compiler, ONCE);
+	if (!strcasecmp(name, "rotate") && peek(compiler) == '{')
+		return parse_source(compiler, ROTATING);
 	if (!strcasecmp(name, "seconds"))
 		return emit(compiler, (struct step){ PUSH_SECONDS });
 	if (!strcasecmp(name, "tsc_hz"))
@@ -187,7 +215,7 @@ static int parse_primary(struct compiler *compiler)
 	int err;
 
 	if (first == '{')
-		return parse_source(compiler, false);
+		return parse_source(compiler, EVERY_TICK);
 	if ((first >= '0' && first <= '9') || first == '.')
 		return parse_number(compiler);
 	if (first != '(')
@@ -282,7 +310,7 @@ int compile_event(struct program *program, struct machine *machine, const char *
 	if (metric)
 		err = emit_definition(&compiler, metric->name);
 	else if (source_is_meant(name))
-		err = emit_source(&compiler, name, false);
+		err = emit_source(&compiler, name, EVERY_TICK);
 	else
 		err = fail_unknown(name, error);
 

@@ -89,6 +89,7 @@ static void encode_event(bool *failed, json_object *object, const struct layout 
 	put(failed, object, "unit", json_object_new_string(event->public.unit));
 	put(failed, object, "kind", json_object_new_string(kinds[event->public.kind]));
 	put(failed, object, "integer", json_object_new_boolean(event->public.is_integer != 0));
+	put(failed, object, "estimate", json_object_new_boolean(event->public.is_estimate != 0));
 
 	list = put(failed, object, "operands", json_object_new_array());
 	for (uint32_t i = 0; i < event->operand_count; i++) {
@@ -313,6 +314,7 @@ static void decode_event(struct parser *parser, const json_object *object)
 	event->public.unit = get_text(parser, object, "unit");
 	event->public.kind = get_choice(parser, object, "kind", kinds, ARRAY_SIZE(kinds));
 	event->public.is_integer = get_flag(object, "integer");
+	event->public.is_estimate = get_flag(object, "estimate");
 
 	event->energy = NO_OPERAND;
 	event->operand_count = get_list(parser, object, "operands", 1, MAX_OPERANDS, &list);

@@ -150,6 +150,7 @@ static int add_event(const struct plan *plan, const struct planned_event *planne
 		const struct source *source = &program->operands[i];
 
 		event->gauges |= (uint32_t)source->is_gauge << i;
+		event->public.is_estimate |= !!(source->channels[0].flags & UAD_CHANNEL_ROTATE);
 		if (source->is_energy && !(event->gauges >> i & 1) && event->energy == NO_OPERAND)
 			event->energy = i;
 		event->operands[i] = arena_strndup(arena, source->text, SIZE_MAX);
@@ -159,6 +160,10 @@ static int add_event(const struct plan *plan, const struct planned_event *planne
 	event->public.kind = formula_kind(&program->formula, event->gauges);
 	event->public.is_integer = program->formula.count == 1;
 
+	if (event->public.is_estimate)
+		layout_notice(layout,
+			      "%s is an estimate: its events take turns on too few counters",
+			      planned->name);
 	note_missing_devices(planned, layout);
 	return add_all_series(plan, planned, layout);
 }

@@ -112,6 +112,7 @@ struct uncadapt_event {
 	uint32_t is_integer; /* values are raw, and exact in uncadapt_value.integer */
 	uint32_t first_series; /* an event's series are consecutive */
 	uint32_t series_count;
+	uint32_t is_estimate; /* its counters take turns, and the time between is scaled up */
 };
 
 /* One event on one device. */

@@ -120,6 +120,7 @@ enum uad_source {
 #define UAD_CHANNEL_GAUGE     (1U << 0) /* register: record the field, not its growth */
 #define UAD_CHANNEL_NO_USER   (1U << 1) /* event: do not count in user mode */
 #define UAD_CHANNEL_NO_KERNEL (1U << 2) /* event: do not count in kernel mode */
+#define UAD_CHANNEL_ROTATE    (1U << 3) /* event: take turns on the counters, and estimate the rest */
 
 /*
  * One column of a record. Fields of the other source are zero.
