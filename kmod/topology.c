@@ -8,7 +8,7 @@
 #include "topology.h"
 
 struct cpumask uad_cpus;
-DEFINE_PER_CPU_READ_MOSTLY(u32, uad_cpu_node) = UAD_NO_CPU;
+DEFINE_PER_CPU(u32, uad_cpu_node) = UAD_NO_CPU;
 
 /* By node; logical die and package ids are below the number of possible CPUs. */
 static u32 *first_cpu;

@@ -15,7 +15,7 @@
  * was true a moment ago.
  */
 extern struct cpumask uad_cpus;
-DECLARE_PER_CPU_READ_MOSTLY(u32, uad_cpu_node);
+DECLARE_PER_CPU(u32, uad_cpu_node);
 
 /* These two return whether @cpu is the only one of its node. */
 bool uad_topology_add(unsigned int cpu);
