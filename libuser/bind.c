@@ -4,6 +4,7 @@
 
 #include "error.h"
 #include "plan.h"
+#include "sysfs.h"
 
 static bool is_same(const struct uad_channel *a, const struct uad_channel *b)
 {
@@ -94,30 +95,35 @@ static int add_terms_on(struct plan *plan, struct planned_series *series, uint32
 	return err;
 }
 
+/* Whether @cpu stands for one of the counters that a node's value is the sum of. */
+static bool is_reader(const struct source *source, const struct uad_cpu *cpu)
+{
+	if (source->readers)
+		return sysfs_lists_cpu(source->readers, cpu->cpu);
+	/* With no list, the kernel sends the cores of a cache to one CPU, which counts once. */
+	return source->scope == UAD_SCOPE_THREAD || cpu->cpu == cpu->core;
+}
+
 static int add_terms(struct plan *plan, struct planned_series *series, const struct source *source,
 		     uint32_t operand, struct uncadapt_error *error)
 {
 	const struct machine *machine = plan->machine;
-	const uint32_t number = UAD_DEVICE_NUMBER_OF(series->device);
+	uint32_t node = UAD_DEVICE_NUMBER_OF(series->device);
 	int err = 0;
 
 	if (UAD_DEVICE_IS_CPU(series->device)) {
 		/* Any CPU can read its package's registers, but only one its boxes. */
-		const bool is_box = source->scope == UAD_SCOPE_NODE &&
-				    source->channels[0].source == UAD_SOURCE_EVENT;
-
-		return add_terms_on(plan, series,
-				    is_box ? UAD_DEVICE_NODE(machine_cpu(machine, number)->node) :
-					     series->device,
-				    source, operand, error);
+		if (source->scope != UAD_SCOPE_NODE ||
+		    source->channels[0].source != UAD_SOURCE_EVENT)
+			return add_terms_on(plan, series, series->device, source, operand, error);
+		node = machine_cpu(machine, UAD_DEVICE_NUMBER_OF(series->device))->node;
 	}
-	if (source->scope == UAD_SCOPE_NODE || source->is_clock)
-		return add_terms_on(plan, series, series->device, source, operand, error);
+	if (source->is_clock || (source->scope == UAD_SCOPE_NODE && !source->is_per_cache))
+		return add_terms_on(plan, series, UAD_DEVICE_NODE(node), source, operand, error);
 
 	for (const struct uad_cpu *cpu = machine->cpus;
 	     cpu < machine->cpus + machine->cpu_count && !err; cpu++)
-		if (cpu->node == number &&
-		    (source->scope == UAD_SCOPE_THREAD || cpu->cpu == cpu->core))
+		if (cpu->node == node && is_reader(source, cpu))
 			err = add_terms_on(plan, series, UAD_DEVICE_CPU(cpu->cpu), source, operand,
 					   error);
 	return err;

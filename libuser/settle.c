@@ -4,6 +4,7 @@
 
 #include "error.h"
 #include "plan.h"
+#include "sysfs.h"
 
 /* A sum over a kind of box leaves out those that are not there. */
 static bool is_absent(const struct source *source, const struct uad_channel *channel)
@@ -11,26 +12,45 @@ static bool is_absent(const struct source *source, const struct uad_channel *cha
 	return source->skips_absent && (channel->error == -ENOENT || channel->error == -EIO);
 }
 
+/* The kernel has one answer for a bad event and for the other half of a hybrid part. */
+static int explain(const struct planned_channel *planned, struct uncadapt_error *error)
+{
+	const char *pmu = planned->channel.pmu;
+	struct sysfs_text cpus;
+
+	if (planned->channel.error != -ENOENT || !text_after(pmu, "cpu_"))
+		return machine_explain(&planned->channel, error);
+	if (!sysfs_read(&cpus, pmu, "cpus"))
+		return fail(error, UNCADAPT_ERR_UNAVAILABLE,
+			    "%s is another kind of core than %s counts on",
+			    device_name(planned->device).text, pmu);
+	if (sysfs_lists_cpu(cpus.text, UAD_DEVICE_NUMBER_OF(planned->device)))
+		return machine_explain(&planned->channel, error);
+	return fail(error, UNCADAPT_ERR_UNAVAILABLE,
+		    "%s is another kind of core: %s counts only on cpu%s",
+		    device_name(planned->device).text, pmu, cpus.text);
+}
+
 static int judge_series(const struct plan *plan, const struct program *program,
 			const struct planned_series *series, struct uncadapt_error *error)
 {
-	const struct uad_channel *absent[MAX_OPERANDS] = {};
+	const struct planned_channel *absent[MAX_OPERANDS] = {};
 	uint32_t present = 0;
 
 	for (const struct planned_term *term = series->terms;
 	     term < series->terms + series->term_count; term++) {
-		const struct uad_channel *channel = &plan->channels[term->channel].channel;
+		const struct planned_channel *planned = &plan->channels[term->channel];
 
-		if (!channel->error)
+		if (!planned->channel.error)
 			present |= 1U << term->operand;
-		else if (is_absent(&program->operands[term->operand], channel))
-			absent[term->operand] = channel;
+		else if (is_absent(&program->operands[term->operand], &planned->channel))
+			absent[term->operand] = planned;
 		else
-			return machine_explain(channel, error);
+			return explain(planned, error);
 	}
 	for (uint32_t i = 0; i < program->operand_count; i++)
 		if (absent[i] && !(present >> i & 1))
-			return machine_explain(absent[i], error);
+			return explain(absent[i], error);
 	return 0;
 }
 
@@ -58,6 +78,22 @@ static int judge_event(struct plan *plan, struct planned_event *event, struct un
 	return 0;
 }
 
+/* Whether the kernel has sent an earlier term of the same sum to the same counter. */
+static bool is_repeat(const struct plan *plan, const struct planned_series *series,
+		      const struct planned_term *term)
+{
+	const struct planned_channel *own = &plan->channels[term->channel];
+
+	for (const struct planned_term *earlier = series->terms; earlier < term; earlier++) {
+		const struct planned_channel *other = &plan->channels[earlier->channel];
+
+		if (earlier->operand == term->operand && other->device == own->device &&
+		    !memcmp(&other->channel, &own->channel, sizeof(own->channel)))
+			return true;
+	}
+	return false;
+}
+
 static int copy_terms(const struct plan *plan, const struct planned_series *planned,
 		      struct layout *layout, struct series *series)
 {
@@ -72,6 +108,8 @@ static int copy_terms(const struct plan *plan, const struct planned_series *plan
 	     term < planned->terms + planned->term_count; term++) {
 		const struct planned_channel *from = &plan->channels[term->channel];
 
+		if (is_repeat(plan, planned, term))
+			continue;
 		if (!from->channel.error)
 			series->terms[series->term_count++] =
 				(struct term){ from->stream, from->column, term->operand,

@@ -9,7 +9,7 @@
 
 #include "error.h"
 #include "source.h"
-#include "text.h"
+#include "sysfs.h"
 
 /* Whether @text has the form of a source, as opposed to the name of a metric. */
 bool source_is_meant(const char *text)
@@ -95,7 +95,21 @@ static bool is_box_of(const char *pmu, const char *kind)
 	const char *rest = text_after(pmu, kind);
 	uint64_t number;
 
+	/* A hybrid part has cpu_core and cpu_atom in place of cpu, each on its own CPUs. */
+	if (!strcasecmp(kind, "cpu"))
+		return rest && *rest == '_';
 	return rest && *rest++ == '_' && text_to_number(&rest, 10, &number) && !*rest;
+}
+
+static void describe_pmu(struct source *source, struct machine *machine, const struct uad_pmu *pmu)
+{
+	struct sysfs_text readers;
+
+	source->is_energy = text_after(pmu->name, "power");
+	source->is_per_cache = !strcmp(pmu->name, "amd_l3");
+	source->scope = source->is_per_cache ? UAD_SCOPE_NODE : pmu->scope;
+	if (source->is_per_cache && sysfs_read(&readers, pmu->name, "cpumask"))
+		source->readers = arena_strndup(&machine->arena, readers.text, SIZE_MAX);
 }
 
 static int resolve_event(struct source *source, struct machine *machine, const char *text,
@@ -126,7 +140,7 @@ static int resolve_event(struct source *source, struct machine *machine, const c
 		channel->source = UAD_SOURCE_EVENT;
 		channel->config[0] = config;
 		memcpy(channel->pmu, pmu->name, sizeof(channel->pmu));
-		source->scope = pmu->scope;
+		describe_pmu(source, machine, pmu);
 	}
 	if (source->channel_count)
 		return 0;

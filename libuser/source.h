@@ -13,6 +13,8 @@ struct source {
 	bool is_gauge;
 	bool is_energy;
 	bool is_clock; /* can be read through any device */
+	bool is_per_cache; /* a node's value is the sum over its L3 caches */
+	const char *readers; /* the CPUs that read those caches' counters; NULL if unknown */
 	bool skips_absent; /* names a kind of box, of which each part has its own number */
 };
 

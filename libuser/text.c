@@ -92,6 +92,18 @@ bool text_to_number(const char **text, unsigned int base, uint64_t *number)
 	return true;
 }
 
+/* Reads "3" or "3-7", and moves past it. */
+bool text_to_range(const char **text, uint64_t *first, uint64_t *last)
+{
+	if (!text_to_number(text, 10, first))
+		return false;
+	*last = *first;
+	if (**text != '-')
+		return true;
+	++*text;
+	return text_to_number(text, 10, last) && *first <= *last;
+}
+
 bool text_is_pattern(const char *text)
 {
 	return strpbrk(text, "*?");

@@ -24,6 +24,7 @@ int text_split(struct arena *arena, const char *text, const char *what, struct t
 	       struct uncadapt_error *error);
 const char *text_after(const char *text, const char *prefix);
 bool text_to_number(const char **text, unsigned int base, uint64_t *number);
+bool text_to_range(const char **text, uint64_t *first, uint64_t *last);
 bool text_is_pattern(const char *text);
 bool text_matches(const char *pattern, const char *name);
 void nearest_consider(struct nearest *nearest, const char *name);
