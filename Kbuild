@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := uncore_adapt.o
 uncore_adapt-y := $(addprefix kmod/, channel.o chips.o describe.o device.o file.o hotplug.o \
-	listing.o main.o pace.o pmu.o policy.o register.o ring.o round.o sampler.o stream.o \
-	topology.o)
+	listing.o main.o pace.o pmu.o policy.o register.o ring.o rotation.o round.o sampler.o \
+	stream.o topology.o)
 
 ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
 
 # Version numbers say little about a kernel with backports, so try each feature.
-uad-probes := CONST_DEVNODE HRTIMER_SETUP RDMSRQ_SAFE VM_FLAGS_CLEAR
+uad-probes := CONST_DEVNODE HRTIMER_SETUP PERF_TIME_CTX RDMSRQ_SAFE VM_FLAGS_CLEAR
 uad-try = $(CC) $(c_flags) -Werror=implicit-function-declaration \
 	-Werror=incompatible-pointer-types -fsyntax-only $<
 

@@ -6,6 +6,7 @@
 #include "channel.h"
 #include "compat.h"
 #include "pmu.h"
+#include "rotation.h"
 #include "topology.h"
 
 /* A counter that was unreadable for longer may have wrapped unseen. */
@@ -37,6 +38,7 @@ struct uad_column {
 	bool is_gauge;
 	bool is_box;
 	struct uad_event *event;
+	struct uad_rotation *rotation; /* unless the event is pinned */
 	struct uad_channel *wanted;
 	u64 read_at; /* of @last, unless healthy */
 };
@@ -96,7 +98,11 @@ static bool read_event(const struct uad_column *column, u64 *reading)
 	u64 before = column->last;
 	bool trusted = column->health == HEALTHY;
 
-	if (!column->event || column->event->perf->state != PERF_EVENT_STATE_ACTIVE ||
+	if (!column->event)
+		return false;
+	if (unlikely(column->rotation))
+		return uad_rotation_read(column->rotation, column->event->perf, reading);
+	if (column->event->perf->state != PERF_EVENT_STATE_ACTIVE ||
 	    column->event->perf->oncpu != smp_processor_id())
 		return false;
 
@@ -135,6 +141,21 @@ void uad_channels_sample(struct uad_channels *channels, u64 now)
 	channels->record->time_ns = now;
 }
 
+/*
+ * For the first sample after a start or a pause. That one reads each box twice,
+ * so its values would lag its time by more than those of later samples do.
+ */
+void uad_channels_settle(struct uad_channels *channels, bool from_zero)
+{
+	uad_channels_sample(channels, ktime_get_ns());
+	if (!channels->has_boxes)
+		return;
+	uad_channels_sample(channels, ktime_get_ns());
+	for (struct uad_column *column = channels->columns; column != channels->end; column++)
+		if (from_zero && !column->is_gauge)
+			*column->value = 0;
+}
+
 /* Gives the channels that cannot be read their error. */
 void uad_channels_try(struct uad_channels *channels)
 {
@@ -144,12 +165,20 @@ void uad_channels_try(struct uad_channels *channels)
 			column->wanted->error = -EIO;
 }
 
+static void forget_rotation(const struct uad_column *column)
+{
+	if (column->rotation)
+		memset(column->rotation, 0, sizeof(*column->rotation));
+}
+
 /* Totals count from the next sample. */
 void uad_channels_reset(struct uad_channels *channels)
 {
 	memset(channels->record, 0, channels->record_size);
-	for (struct uad_column *column = channels->columns; column != channels->end; column++)
+	for (struct uad_column *column = channels->columns; column != channels->end; column++) {
 		column->health = UNREAD;
+		forget_rotation(column);
+	}
 }
 
 /* Nobody will read the channels for a while, and their events are about to be released. */
@@ -220,6 +249,7 @@ void uad_channels_release(struct uad_channels *channels)
 		if (column->event)
 			uad_event_put(column->event);
 		column->event = NULL;
+		forget_rotation(column);
 	}
 }
 
@@ -254,8 +284,8 @@ static int init_event(struct uad_column *column, const struct uad_caller *caller
 	int err;
 
 	if (wanted->source != UAD_SOURCE_EVENT ||
-	    wanted->flags & ~(UAD_CHANNEL_NO_USER | UAD_CHANNEL_NO_KERNEL) || wanted->address ||
-	    wanted->shift || wanted->width || wanted->pmu[UAD_NAME_SIZE - 1])
+	    wanted->flags & ~(UAD_CHANNEL_NO_USER | UAD_CHANNEL_NO_KERNEL | UAD_CHANNEL_ROTATE) ||
+	    wanted->address || wanted->shift || wanted->width || wanted->pmu[UAD_NAME_SIZE - 1])
 		return -EINVAL;
 	err = uad_policy_check(caller, &request);
 	if (err)
@@ -263,7 +293,13 @@ static int init_event(struct uad_column *column, const struct uad_caller *caller
 
 	column->is_box = request.family->is_box;
 	column->mask = column->is_box ? BOX_MASK : U64_MAX;
-	return 0;
+	if (!(wanted->flags & UAD_CHANNEL_ROTATE))
+		return 0;
+	/* perf itself reads a box at each turn, and nobody would see that read tear. */
+	if (column->is_box)
+		return -EOPNOTSUPP;
+	column->rotation = kzalloc(sizeof(*column->rotation), GFP_KERNEL_ACCOUNT);
+	return column->rotation ? 0 : -ENOMEM;
 }
 
 /* Fails only for lack of memory: see uad_channels_error(). Free @channels either way. */
@@ -309,6 +345,16 @@ int uad_channels_init(struct uad_channels *channels, const struct uad_caller *ca
 	return 0;
 }
 
+/* How many of them hold a counter of @pmu. */
+u32 uad_channels_counters(const struct uad_channels *channels, const char *pmu)
+{
+	u32 count = 0;
+
+	for (const struct uad_column *column = channels->events; column != channels->end; column++)
+		count += column->event && !column->rotation && !strcmp(column->wanted->pmu, pmu);
+	return count;
+}
+
 /* The first channel's that has one. */
 int uad_channels_error(const struct uad_channels *channels)
 {
@@ -320,6 +366,8 @@ int uad_channels_error(const struct uad_channels *channels)
 
 void uad_channels_free(struct uad_channels *channels)
 {
+	for (const struct uad_column *column = channels->events; column != channels->end; column++)
+		kfree(column->rotation);
 	kvfree(channels->wanted);
 	kvfree(channels->columns);
 	kfree(channels->record);

@@ -27,12 +27,14 @@ int uad_channels_init(struct uad_channels *channels, const struct uad_caller *ca
 		      const struct uad_channel *wanted, u32 count);
 void uad_channels_free(struct uad_channels *channels);
 int uad_channels_error(const struct uad_channels *channels);
+u32 uad_channels_counters(const struct uad_channels *channels, const char *pmu);
 
 u32 uad_channels_acquire(struct uad_channels *channels, u32 device);
 void uad_channels_release(struct uad_channels *channels);
 
 /* Interrupts off, on the CPU that uad_channels_acquire() chose. */
 void uad_channels_try(struct uad_channels *channels);
+void uad_channels_settle(struct uad_channels *channels, bool from_zero);
 void uad_channels_sample(struct uad_channels *channels, u64 now);
 
 /* The same, or while no CPU samples them. */

@@ -6,6 +6,7 @@
 
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
+#include <linux/perf_event.h>
 #include <asm/msr.h>
 
 #include "probed.h"
@@ -25,6 +26,16 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	timer->function = function;
 }
 #endif
+
+/* What an active context's own clock shows when local_clock() shows @now. */
+static inline u64 uad_perf_context_time(const struct perf_event_context *context, u64 now)
+{
+#ifdef UAD_HAVE_PERF_TIME_CTX
+	return context->time.time + now - context->time.stamp;
+#else
+	return context->time + now - context->timestamp;
+#endif
+}
 
 #ifndef UAD_HAVE_RDMSRQ_SAFE
 #define rdmsrq_safe rdmsrl_safe

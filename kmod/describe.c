@@ -9,7 +9,7 @@
 #include "describe.h"
 #include "pace.h"
 #include "pmu.h"
-#include "sampler.h"
+#include "stream.h"
 #include "topology.h"
 
 int uad_describe_machine(const struct uad_caller *caller, struct uad_machine __user *argp)
@@ -95,4 +95,24 @@ int uad_describe_pmus(struct uad_list __user *argp)
 	struct uad_pmu *pmus = uad_pmu_list(&count);
 
 	return pmus ? hand_over(argp, pmus, count, sizeof(*pmus)) : -ENOMEM;
+}
+
+int uad_describe_holders(const struct uad_caller *caller, struct uad_holders __user *argp)
+{
+	struct uad_holders query;
+	struct uad_request request = { .pmu = query.pmu };
+	int err;
+
+	if (copy_from_user(&query, argp, sizeof(query)))
+		return -EFAULT;
+	if (query.pmu[UAD_NAME_SIZE - 1])
+		return -EINVAL;
+	if (uad_device_cpu(query.device) == UAD_NO_CPU)
+		return -ENXIO;
+	request.device = query.device;
+	err = uad_policy_check(caller, &request);
+	if (err)
+		return err;
+	uad_streams_find_holders(&query);
+	return copy_to_user(argp, &query, sizeof(query)) ? -EFAULT : 0;
 }

@@ -202,6 +202,9 @@ static long uad_ioctl(struct file *file, unsigned int command, unsigned long arg
 		return stream ? uad_streams_read_now(&stream, 1) : -ENODATA;
 	case UAD_IOC_READ_STREAMS:
 		return self->device == UAD_DEVICE_ALL ? read_streams(argp) : -EINVAL;
+	case UAD_IOC_HOLDERS:
+		return self->device == UAD_DEVICE_ALL ? uad_describe_holders(&self->caller, argp) :
+							-EINVAL;
 	}
 	return -ENOTTY;
 }

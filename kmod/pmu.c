@@ -168,7 +168,7 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 		.config2 = like->config[2],
 		.exclude_user = !!(like->flags & UAD_CHANNEL_NO_USER),
 		.exclude_kernel = !!(like->flags & UAD_CHANNEL_NO_KERNEL),
-		.pinned = true,
+		.pinned = !(like->flags & UAD_CHANNEL_ROTATE),
 	};
 	struct perf_event *perf = create_perf_event(&attr, cpu);
 	struct uad_event *event;
@@ -186,7 +186,7 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 	event = share(like, perf->cpu);
 	if (event)
 		goto release;
-	if (READ_ONCE(perf->state) != PERF_EVENT_STATE_ACTIVE) {
+	if (attr.pinned && READ_ONCE(perf->state) != PERF_EVENT_STATE_ACTIVE) {
 		event = ERR_PTR(-EBUSY);
 		goto release;
 	}

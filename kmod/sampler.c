@@ -155,12 +155,15 @@ static void mark(const struct transition *transition)
 {
 	struct uad_sampler *sampler = transition->sampler;
 	struct uad_record *record = sampler->channels.record;
-	const u64 now = ktime_get_ns();
 
-	if (transition->has_cpu)
-		uad_channels_sample(&sampler->channels, now);
-	record->time_ns = now;
-	record->tick = tick_at(sampler, now);
+	if (!transition->has_cpu)
+		record->time_ns = ktime_get_ns();
+	else if (transition->record_flag & (UAD_RECORD_START | UAD_RECORD_RESUME))
+		uad_channels_settle(&sampler->channels,
+				    transition->record_flag == UAD_RECORD_START);
+	else
+		uad_channels_sample(&sampler->channels, ktime_get_ns());
+	record->tick = tick_at(sampler, record->time_ns);
 	record->flags = transition->record_flag;
 	if (!sampler->period_ns) {
 		uad_ring_set_latest(&sampler->ring, record);

@@ -239,6 +239,39 @@ int uad_streams_read_now(struct uad_stream **list, u32 count)
 	return err == -ENXIO ? 0 : err;
 }
 
+static void add_holder(struct uad_holders *query, pid_t pid, u32 channels)
+{
+	u32 i = 0;
+
+	while (i < query->count && query->holders[i].pid != pid)
+		i++;
+	if (i == UAD_MAX_HOLDERS)
+		return;
+	query->count = max(query->count, i + 1);
+	query->holders[i].pid = pid;
+	query->holders[i].channels += channels;
+}
+
+void uad_streams_find_holders(struct uad_holders *query)
+{
+	const struct uad_stream *stream;
+
+	query->count = 0;
+	memset(query->holders, 0, sizeof(query->holders));
+	mutex_lock(&streams_lock);
+	list_for_each_entry(stream, &streams, list) {
+		const u32 channels = uad_channels_counters(&stream->sampler.channels, query->pmu);
+
+		if (channels && uad_device_has_cpu(query->device, stream->home))
+			add_holder(query,
+				   pid_has_task(stream->creator, PIDTYPE_TGID) ?
+					   pid_vnr(stream->creator) :
+					   0,
+				   channels);
+	}
+	mutex_unlock(&streams_lock);
+}
+
 static int check_room(const struct uad_stream *newcomer)
 {
 	u32 channels = newcomer->sampler.channels.count;
@@ -277,6 +310,7 @@ static void free_stream(struct uad_stream *stream)
 {
 	uad_ring_free(&stream->sampler.ring);
 	uad_channels_free(&stream->sampler.channels);
+	put_pid(stream->creator);
 	kfree(stream);
 }
 
@@ -291,6 +325,7 @@ struct uad_stream *uad_stream_create(const struct uad_caller *caller, u32 device
 
 	if (!stream)
 		return ERR_PTR(-ENOMEM);
+	stream->creator = get_pid(task_tgid(current));
 	stream->device = device;
 	stream->home = UAD_NO_CPU;
 	sampler = &stream->sampler;

@@ -10,6 +10,7 @@ struct uad_stream {
 	struct uad_sampler sampler;
 	struct list_head list;
 	fl_owner_t owner; /* the file table that started it */
+	struct pid *creator;
 	u32 device;
 	u32 home; /* the CPU that holds its events, or UAD_NO_CPU while it is parked */
 };
@@ -21,6 +22,7 @@ void uad_stream_destroy(struct uad_stream *stream);
 int uad_stream_start(struct uad_stream *stream);
 int uad_stream_stop(struct uad_stream *stream);
 int uad_streams_read_now(struct uad_stream **streams, u32 count);
+void uad_streams_find_holders(struct uad_holders *query);
 
 /* For hotplug.c: let go of what is about to vanish, and take it up again afterwards. */
 void uad_streams_cpu_going(unsigned int cpu);

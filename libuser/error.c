@@ -6,14 +6,14 @@
 #include "error.h"
 
 /* A message quotes what the user typed, and must stay one line all the same. */
-__attribute__((format(printf, 2, 0))) static void compose(struct uncadapt_error *error,
+__attribute__((format(printf, 3, 0))) static void compose(struct uncadapt_error *error, size_t keep,
 							  const char *format, va_list arguments,
 							  const char *cause)
 {
 	char *const message = error->message;
 	size_t length;
 
-	vsnprintf(message, sizeof(error->message), format, arguments);
+	vsnprintf(message + keep, sizeof(error->message) - keep, format, arguments);
 	length = strlen(message);
 	if (cause)
 		snprintf(message + length, sizeof(error->message) - length, ": %s", cause);
@@ -31,7 +31,7 @@ void error_set(struct uncadapt_error *error, enum uncadapt_code code, const char
 	error->code = code;
 	error->errnum = errno_of(code);
 	va_start(arguments, format);
-	compose(error, format, arguments, NULL);
+	compose(error, 0, format, arguments, NULL);
 	va_end(arguments);
 }
 
@@ -46,7 +46,7 @@ int error_set_errno(struct uncadapt_error *error, const char *format, ...)
 	error->code = UNCADAPT_ERR_SYSTEM;
 	error->errnum = errnum;
 	va_start(arguments, format);
-	compose(error, format, arguments,
+	compose(error, 0, format, arguments,
 		errnum == EMFILE ? "too many open files; raise the limit with ulimit -n" :
 				   strerror_r(errnum, buffer, sizeof(buffer)));
 	va_end(arguments);
@@ -63,6 +63,17 @@ void error_prefix(struct uncadapt_error *error, const char *format, ...)
 		return;
 	memcpy(cause, error->message, sizeof(cause));
 	va_start(arguments, format);
-	compose(error, format, arguments, cause);
+	compose(error, 0, format, arguments, cause);
+	va_end(arguments);
+}
+
+void error_append(struct uncadapt_error *error, const char *format, ...)
+{
+	va_list arguments;
+
+	if (!error)
+		return;
+	va_start(arguments, format);
+	compose(error, strlen(error->message), format, arguments, NULL);
 	va_end(arguments);
 }

@@ -36,6 +36,7 @@ static inline int errno_of(enum uncadapt_code code)
 PRINTF_LIKE(3)
 void error_set(struct uncadapt_error *error, enum uncadapt_code code, const char *format, ...);
 PRINTF_LIKE(2) int error_set_errno(struct uncadapt_error *error, const char *format, ...);
+PRINTF_LIKE(2) void error_append(struct uncadapt_error *error, const char *format, ...);
 PRINTF_LIKE(2) void error_prefix(struct uncadapt_error *error, const char *format, ...);
 
 static inline int surely_negative(int err)

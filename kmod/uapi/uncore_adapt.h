@@ -227,6 +227,21 @@ struct uad_stream_list {
 	__u32 reserved;
 };
 
+/* A process whose streams hold counters of a PMU. */
+struct uad_holder {
+	__s32 pid; /* 0 if it has exited, or is in another PID namespace */
+	__u32 channels;
+};
+
+#define UAD_MAX_HOLDERS 32
+
+struct uad_holders {
+	char pmu[UAD_NAME_SIZE];
+	__u32 device;
+	__u32 count; /* out */
+	struct uad_holder holders[UAD_MAX_HOLDERS]; /* out: the first to have come */
+};
+
 #define UAD_IOC_MAGIC 0xbe
 
 /* On any device. */
@@ -249,5 +264,7 @@ struct uad_stream_list {
 
 /* On "all": READ_NOW for each stream, in one round of IPIs. */
 #define UAD_IOC_READ_STREAMS _IOW(UAD_IOC_MAGIC, 0x20, struct uad_stream_list)
+/* On "all", for a caller who may use that PMU: who to ask about an EBUSY. */
+#define UAD_IOC_HOLDERS _IOWR(UAD_IOC_MAGIC, 0x21, struct uad_holders)
 
 #endif
