@@ -1,87 +1,70 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* The named events, and their formulas on each chip. compile.c has the language. */
+/* The metrics that one machine knows by name. */
+#include <errno.h>
+#include <string.h>
 #include <strings.h>
 
-#include "catalog.h"
+#include "site.h"
+#include "text.h"
 
-const struct metric metrics[] = {
-	{ "power.package", "W", "Power of the package", PER_SOURCE, true },
-	{ "power.dram", "W", "Power of the package's memory", PER_SOURCE, true },
-	{ "power.core", "W", "Power of the cores" },
-	{ "power.psys", "W", "Power of the whole platform", PER_MACHINE },
-	{ "energy.package", "J", "Energy used by the package" },
-	{ "energy.dram", "J", "Energy used by the package's memory" },
-	{ "energy.core", "J", "Energy used by the cores" },
-	{ "energy.psys", "J", "Energy used by the whole platform", PER_MACHINE },
-	{ "mem.read", "B/s", "Memory reads, over all channels", PER_SOURCE, true },
-	{ "mem.write", "B/s", "Memory writes, over all channels", PER_SOURCE, true },
-	{ "mem.total", "B/s", "Memory reads and writes" },
-	{ "freq.busy", "Hz", "Mean clock frequency while not idle", PER_SOURCE, true },
-	{ "cstate.c1", "%", "Time the core spent in C1" },
-	{ "cstate.c3", "%", "Time the core spent in C3" },
-	{ "cstate.c6", "%", "Time the core spent in C6", PER_SOURCE, true },
-	{ "cstate.c7", "%", "Time the core spent in C7" },
-	{ "cstate.pc2", "%", "Time the package spent in PC2" },
-	{ "cstate.pc3", "%", "Time the package spent in PC3" },
-	{ "cstate.pc6", "%", "Time the package spent in PC6" },
-	{ "cstate.pc7", "%", "Time the package spent in PC7" },
-	{ "temp.core", "degC", "Temperature of the core" },
-	{ "temp.package", "degC", "Temperature of the package", PER_SOURCE, true },
-	{ "aperf", "count", "Cycles at the actual frequency, while not idle" },
-	{ "mperf", "count", "Cycles at the base frequency, while not idle" },
-};
-
-const size_t metric_count = ARRAY_SIZE(metrics);
-
-const struct definition definitions[] = {
-	{ "rapl_unit", ANY_CHIP, "2 ^ -once{msr:RAPL_POWER_UNIT:12:8}" },
-	{ "dram_unit", HASWELL_EP | BROADWELL_EP | KNIGHTS_LANDING | SKYLAKE_SP | ICE_LAKE_SP,
-	  "2 ^ -16" },
-	{ "dram_unit", ANY_CHIP, "rapl_unit" },
-	{ "psys_unit", SAPPHIRE_RAPIDS, "1" },
-	{ "psys_unit", ANY_CHIP, "rapl_unit" },
-
-	{ "energy.package", ANY_CHIP, "{msr:PKG_ENERGY_STATUS} * rapl_unit" },
-	{ "energy.dram", ANY_CHIP, "{msr:DRAM_ENERGY_STATUS} * dram_unit" },
-	{ "energy.core", ANY_CHIP, "{msr:PP0_ENERGY_STATUS} * rapl_unit" },
-	{ "energy.core", ANY_CHIP, "{msr:CORE_ENERGY_STATUS} * rapl_unit" },
-	{ "energy.psys", ANY_CHIP, "{msr:PLATFORM_ENERGY_STATUS} * psys_unit" },
-	{ "power.package", ANY_CHIP, "energy.package / seconds" },
-	{ "power.dram", ANY_CHIP, "energy.dram / seconds" },
-	{ "power.core", ANY_CHIP, "energy.core / seconds" },
-	{ "power.psys", ANY_CHIP, "energy.psys / seconds" },
-
-	{ "mem.read", HASWELL_EP | BROADWELL_EP | SKYLAKE_SP,
-	  "64 * {uncore_imc/config=0x0304/} / seconds" },
-	{ "mem.write", HASWELL_EP | BROADWELL_EP | SKYLAKE_SP,
-	  "64 * {uncore_imc/config=0x0c04/} / seconds" },
-	{ "mem.total", ANY_CHIP, "mem.read + mem.write" },
-
-	{ "aperf", ANY_CHIP, "{msr:APERF}" },
-	{ "mperf", ANY_CHIP, "{msr:MPERF}" },
-	{ "freq.busy", ANY_CHIP, "tsc_hz * aperf / mperf" },
-
-	{ "cstate.c1", ANY_CHIP, "100 * {msr:CORE_C1_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.c3", ANY_CHIP, "100 * {msr:CORE_C3_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.c6", ANY_CHIP, "100 * {msr:CORE_C6_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.c7", ANY_CHIP, "100 * {msr:CORE_C7_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.pc2", ANY_CHIP, "100 * {msr:PKG_C2_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.pc3", ANY_CHIP, "100 * {msr:PKG_C3_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.pc6", ANY_CHIP, "100 * {msr:PKG_C6_RESIDENCY} / {msr:TSC}" },
-	{ "cstate.pc7", ANY_CHIP, "100 * {msr:PKG_C7_RESIDENCY} / {msr:TSC}" },
-
-	/* The sensors count down from TjMax. Dividing by the valid bit makes a stale one invalid. */
-	{ "tjmax", ANY_CHIP, "once{msr:TEMPERATURE_TARGET:23:16}" },
-	{ "temp.core", ANY_CHIP, "tjmax - {msr:THERM_STATUS:22:16} / {msr:THERM_STATUS:31:31}" },
-	{ "temp.package", ANY_CHIP, "tjmax - {msr:PACKAGE_THERM_STATUS:22:16}" },
-};
-
-const size_t definition_count = ARRAY_SIZE(definitions);
-
-const struct metric *metric_find(const char *name)
+/* Fails only when memory runs out. Faults in site files are kept as problems. */
+int catalog_open(struct machine *machine)
 {
-	for (size_t i = 0; i < metric_count; i++)
-		if (!strcasecmp(metrics[i].name, name))
-			return &metrics[i];
+	struct catalog *catalog = &machine->catalog;
+
+	for (size_t i = 0; i < builtin_metric_count; i++) {
+		struct metric *metric =
+			ARENA_APPEND(&machine->arena, catalog->metrics, catalog->metric_count);
+
+		if (!metric)
+			return -ENOMEM;
+		*metric = builtin_metrics[i];
+	}
+	return site_load(machine);
+}
+
+struct metric *catalog_metric(const struct catalog *catalog, const char *name)
+{
+	for (uint32_t i = 0; i < catalog->metric_count; i++)
+		if (!strcasecmp(catalog->metrics[i].name, name))
+			return &catalog->metrics[i];
 	return NULL;
+}
+
+/* The site's definition of @name on this chip, or NULL. */
+const struct site_definition *catalog_site(const struct catalog *catalog, const char *name)
+{
+	for (uint32_t i = catalog->site_count; i--;) {
+		const struct site_definition *site = &catalog->site[i];
+
+		if (site->definition.chips && !strcasecmp(site->definition.name, name))
+			return site;
+	}
+	return NULL;
+}
+
+/* Whether @name is defined on any chip. */
+bool catalog_knows(const struct catalog *catalog, const char *name)
+{
+	for (size_t i = 0; i < builtin_definition_count; i++)
+		if (!strcasecmp(builtin_definitions[i].name, name))
+			return true;
+	for (uint32_t i = 0; i < catalog->site_count; i++)
+		if (!strcasecmp(catalog->site[i].definition.name, name))
+			return true;
+	return false;
+}
+
+void catalog_suggest(const struct catalog *catalog, struct nearest *nearest)
+{
+	for (uint32_t i = 0; i < catalog->metric_count; i++)
+		nearest_consider(nearest, catalog->metrics[i].name);
+}
+
+/* Two packages at 2 GHz do not make 4, and shares of their time do not add up either. */
+bool metric_is_mean(const struct metric *metric)
+{
+	if (metric->total != TOTAL_BY_UNIT)
+		return metric->total == TOTAL_MEAN;
+	return !strcmp(metric->unit, "%") || strcasestr(metric->unit, "Hz");
 }

@@ -18,8 +18,8 @@
 #include "error.h"
 #include "text.h"
 
-#define MAX_DEPTH  64
-#define NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
+#define MAX_DEPTH      64
+#define MAX_EXPANSIONS 1024
 
 enum reading_mode {
 	EVERY_TICK,
@@ -27,12 +27,22 @@ enum reading_mode {
 	ROTATING, /* an event that takes turns with others on too few counters */
 };
 
+/* The definitions that are being compiled, innermost first. */
+struct expansion {
+	const struct definition *definition;
+	const struct expansion *outer;
+};
+
 struct compiler {
 	struct machine *machine;
 	struct program *program;
 	struct uncadapt_error *error;
 	const char *next;
+	const struct expansion *expansion;
 	unsigned int depth;
+	unsigned int expansions;
+	bool is_check; /* of one formula's syntax and names, whatever the machine has */
+	bool is_placed; /* the error says which line of a site file it is about */
 };
 
 static int parse_sum(struct compiler *compiler);
@@ -86,6 +96,8 @@ static int emit_source(struct compiler *compiler, const char *text, enum reading
 	uint32_t i = 0;
 	int err = 0;
 
+	if (compiler->is_check)
+		return emit_number(compiler, 1);
 	while (i < program->operand_count &&
 	       (strcasecmp(program->operands[i].text, text) || mode_of(program, i) != mode))
 		i++;
@@ -125,31 +137,86 @@ static int parse_formula(struct compiler *compiler, const char *text)
 	return err;
 }
 
+static int expand(struct compiler *compiler, const struct definition *definition)
+{
+	const struct expansion expansion = { definition, compiler->expansion };
+	int err;
+
+	if (definition->reason)
+		return fail(compiler->error, UNCADAPT_ERR_UNAVAILABLE, "%s", definition->reason);
+	for (const struct expansion *outer = expansion.outer; outer; outer = outer->outer)
+		if (outer->definition == definition)
+			return fail(compiler->error, UNCADAPT_ERR_INVALID,
+				    "%s is defined in terms of itself", definition->name);
+	/* Constants fold, so the limit on steps would not stop a formula that keeps doubling. */
+	if (++compiler->expansions > MAX_EXPANSIONS)
+		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
+			    "its formula expands to more than %d names", MAX_EXPANSIONS);
+
+	compiler->expansion = &expansion;
+	err = parse_formula(compiler, definition->formula);
+	compiler->expansion = expansion.outer;
+	return err;
+}
+
+static int emit_site_definition(struct compiler *compiler, const struct site_definition *site)
+{
+	int err;
+
+	if (site->problem)
+		err = fail(compiler->error, UNCADAPT_ERR_INVALID, "%s", site->problem);
+	else
+		err = expand(compiler, &site->definition);
+	if (err && !site->problem && !compiler->is_placed)
+		error_prefix(compiler->error, "%s", site->place);
+	compiler->is_placed = err;
+	return err;
+}
+
 /* If no definition fits, the first one's reason stands. */
 static int emit_definition(struct compiler *compiler, const char *name)
 {
+	const struct site_definition *site = catalog_site(&compiler->machine->catalog, name);
 	const struct program before = *compiler->program;
 	struct uncadapt_error *const error = compiler->error;
 	struct uncadapt_error later;
 	int err = 1;
 
-	for (size_t i = 0; i < definition_count && (err > 0 || err == -EOPNOTSUPP); i++) {
-		const struct definition *definition = &definitions[i];
+	if (site)
+		return emit_site_definition(compiler, site);
+	for (size_t i = 0; i < builtin_definition_count && (err > 0 || err == -EOPNOTSUPP); i++) {
+		const struct definition *definition = &builtin_definitions[i];
 
 		if (!(definition->chips & compiler->machine->chip->set) ||
 		    strcasecmp(definition->name, name))
 			continue;
 		*compiler->program = before;
 		compiler->error = err > 0 ? error : &later;
-		err = parse_formula(compiler, definition->formula);
+		err = expand(compiler, definition);
 		if (err && err != -EOPNOTSUPP && compiler->error == &later)
 			fail_with(error, &later);
+		if (definition->reason)
+			break;
 	}
 	compiler->error = error;
 	if (err > 0)
-		return fail(error, UNCADAPT_ERR_UNAVAILABLE, "no formula for %s is known on %s",
-			    name, compiler->machine->chip_text);
+		return fail(error, UNCADAPT_ERR_UNAVAILABLE,
+			    "no formula for %s is known on %s; a site file can give one", name,
+			    compiler->machine->chip_text);
 	return err;
+}
+
+static int check_name(struct compiler *compiler, const char *name)
+{
+	struct nearest nearest = { .typed = name };
+
+	if (catalog_knows(&compiler->machine->catalog, name))
+		return emit_number(compiler, 1);
+	catalog_suggest(&compiler->machine->catalog, &nearest);
+	return fail(
+		compiler->error, UNCADAPT_ERR_INVALID,
+		"its formula has the unknown name '%.80s'; did you mean '%s', or an {event} in braces?",
+		name, nearest.name);
 }
 
 /* Takes the next @length characters. */
@@ -162,12 +229,17 @@ static const char *take(struct compiler *compiler, size_t length)
 static int parse_source(struct compiler *compiler, enum reading_mode mode)
 {
 	const char *text;
+	size_t length;
 
 	compiler->next++;
-	text = take(compiler, strcspn(compiler->next, "}"));
+	peek(compiler);
+	length = strcspn(compiler->next, "{} \t");
+	if (!length)
+		return fail_syntax(compiler, "an event or a register");
+	text = take(compiler, length);
 	if (!text)
 		return fail_memory(compiler->error);
-	if (!*compiler->next)
+	if (peek(compiler) != '}')
 		return fail_syntax(compiler, "'}'");
 	compiler->next++;
 	return emit_source(compiler, text, mode);
@@ -206,7 +278,7 @@ static int parse_name(struct compiler *compiler)
 		return emit(compiler, (struct step){ PUSH_SECONDS });
 	if (!strcasecmp(name, "tsc_hz"))
 		return emit_number(compiler, compiler->machine->info.tsc_khz * 1e3);
-	return emit_definition(compiler, name);
+	return compiler->is_check ? check_name(compiler, name) : emit_definition(compiler, name);
 }
 
 static int parse_primary(struct compiler *compiler)
@@ -246,7 +318,7 @@ static int parse_signed(struct compiler *compiler)
 
 	if (compiler->depth == MAX_DEPTH)
 		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
-			    "its formula refers to itself, or nests more than %d deep", MAX_DEPTH);
+			    "its formula nests more than %d deep", MAX_DEPTH);
 	compiler->depth++;
 	if (peek(compiler) == '-') {
 		err = emit_number(compiler, 0) ?: parse_operation(compiler, parse_signed);
@@ -277,18 +349,50 @@ static int parse_sum(struct compiler *compiler)
 	return err;
 }
 
-static int fail_unknown(const char *name, struct uncadapt_error *error)
+/* Finds the faults that @formula would have on any machine. */
+int compile_check(struct machine *machine, const char *formula, struct uncadapt_error *error)
 {
+	struct step steps[MAX_STEPS];
+	struct program program = { .formula.steps = steps };
+	struct compiler compiler = { machine, &program, error, .is_check = true };
+
+	return parse_formula(&compiler, formula);
+}
+
+static int emit_metric(struct compiler *compiler, const struct metric *metric)
+{
+	const struct site_definition *site =
+		catalog_site(&compiler->machine->catalog, metric->name);
+	const struct program *program = compiler->program;
+	const int err = emit_definition(compiler, metric->name);
+
+	if (err || (uint32_t)__builtin_popcount(program->constants) < program->operand_count)
+		return err;
+	return fail(compiler->error, UNCADAPT_ERR_INVALID,
+		    "%s: its formula reads nothing; it needs a metric or a {source}",
+		    site ? site->place : "through a site file");
+}
+
+static int fail_unknown(const struct catalog *catalog, const char *name,
+			struct uncadapt_error *error)
+{
+	const struct site_definition *site = catalog_site(catalog, name);
 	struct nearest nearest = { .typed = name };
 
-	for (size_t i = 0; i < metric_count; i++)
-		nearest_consider(&nearest, metrics[i].name);
+	if (site && site->problem)
+		return fail(error, UNCADAPT_ERR_INVALID, "%s", site->problem);
+	if (site)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "%s: it has no unit, so only other formulas can use it", site->place);
 	if (text_after(name, "0x"))
 		return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
 			    "unknown event '%s'; did you mean 'msr:%s'?", name, name);
+	catalog_suggest(catalog, &nearest);
+	/* The name may be in the part of a site file that could not be read. */
 	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
-		    "unknown event '%s'; did you mean '%s'? 'uncadapt list' shows them all", name,
-		    nearest.name);
+		    "unknown event '%s'; did you mean '%s'? 'uncadapt list' shows them all%s%s",
+		    name, nearest.name, catalog->problem_count ? "; note " : "",
+		    catalog->problem_count ? catalog->problems[0] : "");
 }
 
 /* Only the message for an unknown name says which event it is about. */
@@ -296,7 +400,7 @@ int compile_event(struct program *program, struct machine *machine, const char *
 		  struct uncadapt_error *error)
 {
 	struct compiler compiler = { machine, program, error };
-	const struct metric *metric = metric_find(name);
+	const struct metric *metric = catalog_metric(&machine->catalog, name);
 	struct source operands[MAX_OPERANDS];
 	struct step steps[MAX_STEPS];
 	int err;
@@ -304,15 +408,16 @@ int compile_event(struct program *program, struct machine *machine, const char *
 	*program = (struct program){
 		.unit = metric ? metric->unit : "count",
 		.device = metric ? metric->device : PER_SOURCE,
+		.is_mean = metric && metric_is_mean(metric),
 		.formula.steps = steps,
 		.operands = operands,
 	};
 	if (metric)
-		err = emit_definition(&compiler, metric->name);
+		err = emit_metric(&compiler, metric);
 	else if (source_is_meant(name))
 		err = emit_source(&compiler, name, EVERY_TICK);
 	else
-		err = fail_unknown(name, error);
+		err = fail_unknown(&machine->catalog, name, error);
 
 	program->formula.steps =
 		arena_copy(&machine->arena, steps, program->formula.count, sizeof(*steps));

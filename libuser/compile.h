@@ -10,6 +10,7 @@
 struct program {
 	const char *unit;
 	enum metric_device device;
+	bool is_mean; /* a rate that does not add up over devices */
 	struct formula formula;
 	struct source *operands;
 	uint32_t operand_count;
@@ -18,5 +19,6 @@ struct program {
 
 int compile_event(struct program *program, struct machine *machine, const char *name,
 		  struct uncadapt_error *error);
+int compile_check(struct machine *machine, const char *formula, struct uncadapt_error *error);
 
 #endif

@@ -72,8 +72,10 @@ static struct dimension combine(enum operation operation, struct dimension left,
 	if (operation == POWER)
 		return (struct dimension){};
 	/* A sum of unlike things adds up neither over time nor over devices. */
-	return left.counts == right.counts && left.seconds == right.seconds ? left :
-									      (struct dimension){};
+	if (left.counts + left.seconds != right.counts + right.seconds)
+		return (struct dimension){};
+	/* But each device has its own offset: "power + 20" is a power. */
+	return left.counts > right.counts ? left : right;
 }
 
 /* @gauges has a bit for each operand that is not a counter. */

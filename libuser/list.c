@@ -65,10 +65,17 @@ static int add_register(struct uncadapt_table *table, const char *pattern,
 static int fill(struct uncadapt_table *table, const char *pattern, struct uncadapt_error *error)
 {
 	const struct machine *machine = &table->machine;
+	const struct catalog *catalog = &machine->catalog;
 	int err = 0;
 
-	for (const struct metric *metric = metrics; metric < metrics + metric_count && !err;
-	     metric++)
+	for (uint32_t i = 0; i < catalog->problem_count && !pattern && !err; i++)
+		err = table_add(table,
+				&(struct uncadapt_entry){ "(site file)", "", "",
+							  "A faulty part of a file of metrics",
+							  catalog->problems[i], .value = NAN },
+				error);
+	for (const struct metric *metric = catalog->metrics;
+	     metric < catalog->metrics + catalog->metric_count && !err; metric++)
 		if (!pattern || text_matches(pattern, metric->name))
 			err = add_tried(table, metric->name,
 					(struct uncadapt_entry){ metric->name, metric->unit, "",

@@ -60,7 +60,7 @@ int machine_open(struct machine *machine, struct uncadapt_error *error)
 		model && machine->chip->name ?
 			arena_printf(&machine->arena, "%s (%s)", machine->chip->name, model) :
 			model;
-	return machine->chip_text ? 0 : fail_memory(error);
+	return machine->chip_text && !catalog_open(machine) ? 0 : fail_memory(error);
 }
 
 void machine_close(struct machine *machine)

@@ -3,7 +3,7 @@
 #define UNCADAPT_MACHINE_H
 
 #include "arena.h"
-#include "chips.h"
+#include "catalog.h"
 #include "device.h"
 
 /* What the module says about this machine. */
@@ -13,6 +13,7 @@ struct machine {
 	struct uad_machine info;
 	const struct chip *chip;
 	const char *chip_text;
+	struct catalog catalog;
 	const struct uad_cpu *cpus; /* the online ones, rising */
 	const struct uad_register *registers;
 	const struct uad_pmu *pmus;

@@ -42,10 +42,11 @@ static int add_event(struct plan *plan, const char *name, const char *pattern,
 /* NULL stands for the default events. */
 static int add_matching(struct plan *plan, const char *pattern, struct uncadapt_error *error)
 {
+	const struct metric *metrics = plan->machine->catalog.metrics;
 	const uint32_t before = plan->event_count;
 	int err = 0;
 
-	for (size_t i = 0; i < metric_count && !err; i++)
+	for (uint32_t i = 0; i < plan->machine->catalog.metric_count && !err; i++)
 		if (pattern ? text_matches(pattern, metrics[i].name) : metrics[i].is_default)
 			err = add_event(plan, metrics[i].name, pattern ?: DEFAULT_EVENTS, error);
 	if (!err && plan->event_count == before)

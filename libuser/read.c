@@ -93,8 +93,7 @@ static int fail_unknown(const struct machine *machine, const char *name,
 {
 	struct nearest nearest = { .typed = name };
 
-	for (size_t i = 0; i < metric_count; i++)
-		nearest_consider(&nearest, metrics[i].name);
+	catalog_suggest(&machine->catalog, &nearest);
 	for (uint32_t i = 0; i < machine->register_count; i++)
 		nearest_consider(&nearest, machine->registers[i].name);
 	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
@@ -115,8 +114,9 @@ static int add_name(struct uncadapt_table *table, const char *name, struct uncad
 		return add_register(table, name, reg, error);
 	if (cause.code != UNCADAPT_ERR_UNAVAILABLE)
 		return fail_with(error, &cause);
-	return metric_find(name) ? add_level(table, name, error) :
-				   fail_unknown(&table->machine, bare, error);
+	if (catalog_metric(&table->machine.catalog, name))
+		return add_level(table, name, error);
+	return fail_unknown(&table->machine, bare, error);
 }
 
 static int fill(struct uncadapt_table *table, const char *names, struct uncadapt_error *error)

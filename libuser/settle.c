@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "error.h"
+#include "holders.h"
 #include "plan.h"
 #include "sysfs.h"
 
@@ -31,6 +32,16 @@ static int explain(const struct planned_channel *planned, struct uncadapt_error 
 		    device_name(planned->device).text, pmu, cpus.text);
 }
 
+static int explain_refusal(const struct plan *plan, const struct planned_channel *planned,
+			   struct uncadapt_error *error)
+{
+	const int err = explain(planned, error);
+
+	if (planned->channel.error == -EBUSY)
+		holders_append(plan->machine, planned->device, planned->channel.pmu, error);
+	return err;
+}
+
 static int judge_series(const struct plan *plan, const struct program *program,
 			const struct planned_series *series, struct uncadapt_error *error)
 {
@@ -46,7 +57,7 @@ static int judge_series(const struct plan *plan, const struct program *program,
 		else if (is_absent(&program->operands[term->operand], &planned->channel))
 			absent[term->operand] = planned;
 		else
-			return explain(planned, error);
+			return explain_refusal(plan, planned, error);
 	}
 	for (uint32_t i = 0; i < program->operand_count; i++)
 		if (absent[i] && !(present >> i & 1))
@@ -196,6 +207,8 @@ static int add_event(const struct plan *plan, const struct planned_event *planne
 			return -ENOMEM;
 	}
 	event->public.kind = formula_kind(&program->formula, event->gauges);
+	if (program->is_mean && event->public.kind == UNCADAPT_RATE)
+		event->public.kind = UNCADAPT_RATIO;
 	event->public.is_integer = program->formula.count == 1;
 
 	if (event->public.is_estimate)
@@ -239,6 +252,8 @@ int plan_settle(struct plan *plan, struct layout *layout, struct uncadapt_error 
 {
 	int err = 0;
 
+	for (uint32_t i = 0; i < plan->machine->catalog.problem_count; i++)
+		layout_notice(layout, "%s", plan->machine->catalog.problems[i]);
 	for (uint32_t i = 0; i < plan->event_count && !err; i++)
 		err = judge_event(plan, &plan->events[i], error);
 	for (uint32_t i = 0; i < plan->event_count && !err; i++) {

@@ -131,6 +131,9 @@ static double conclude(struct sum *sum, const struct event *event, const struct 
 
 	switch (event->public.kind) {
 	case UNCADAPT_RATIO:
+		/* Such as a clock's rate, which has no count to be divided by. */
+		if (formula_kind(&sum->first->formula, event->gauges) == UNCADAPT_RATE)
+			return sum->values / sum->count;
 		for (uint32_t i = 0; i < event->operand_count; i++)
 			if (event->gauges >> i & 1)
 				sum->span.operands[i] /= sum->count;
