@@ -275,7 +275,7 @@ static int parse_line(struct parser *parser, char *line)
 	if (!place || (*line == '[' && end_section(parser)))
 		return -ENOMEM;
 	if (*line == '[')
-		parser->section = (struct section){ { .definition.chips = ANY_CHIP, place } };
+		parser->section = (struct section){ { { .chips = ANY_CHIP }, place } };
 
 	err = check_line(parser, line);
 	if (!err)
