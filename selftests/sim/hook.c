@@ -31,6 +31,11 @@ static u64 read_safe(unsigned int address, int *err)
 	u64 value;
 
 	*err = is_plumbing(address) ? SIM_NATIVE : sim_msr_read(address, &value);
+	/* The emulator has the instruction, but reads the register as 0. */
+	if (*err == SIM_NATIVE && address == MSR_IA32_TSC) {
+		*err = 0;
+		return rdtsc();
+	}
 	return *err == SIM_NATIVE ? native_read_msr_safe(address, err) : value;
 }
 
