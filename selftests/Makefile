@@ -5,7 +5,7 @@ KERNELS ?= 6.1 6.12
 TESTS ?=
 
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
-TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/examples/tracer.c)
 
 .PHONY: guest-packages rig guest check
 
