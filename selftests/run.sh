@@ -107,6 +107,15 @@ run_boot() {
 	} 9>"$results/lock"
 }
 
+interrupt() {
+	local job
+
+	for job in $(jobs -p); do
+		kill -- "-$job"
+	done
+	exit 130
+}
+
 rm -rf "$results"
 mkdir -p "$results"
 plan
@@ -121,7 +130,7 @@ echo "KTAP version 1"
 echo "1..$(cat "$results"/*/tests | wc -l)"
 # Each job gets a process group, so that an interrupt can take its guest along.
 set -m
-trap 'for job in $(jobs -p); do kill -- "-$job"; done; exit 130' INT TERM
+trap interrupt INT TERM
 for boot in "${boots[@]}"; do
 	(($(jobs -pr | wc -l) < ${JOBS:-2})) || wait -n
 	run_boot "$boot" </dev/null &

@@ -74,13 +74,13 @@ static inline bool ktap_is_within(double actual, double expected, double percent
 	ktap_ok(ktap_is_within(actual, expected, percent), __VA_ARGS__)
 
 /* For set-up without which the rest means nothing. Ending without a plan fails the test. */
-#define ktap_require(condition)                                                           \
-	do {                                                                              \
-		if (!(condition)) {                                                       \
-			ktap_note("%s:%d: failed: %s (errno: %s)", __FILE__, __LINE__,    \
-				  #condition, strerror(errno));                           \
-			exit(2);                                                          \
-		}                                                                         \
+#define ktap_require(condition)                                                                    \
+	do {                                                                                       \
+		if (!(condition)) {                                                                \
+			ktap_note("%s:%d: failed: %s (errno: %s)", __FILE__, __LINE__, #condition, \
+				  strerror(errno));                                                \
+			exit(2);                                                                   \
+		}                                                                                  \
 	} while (0)
 
 static inline int ktap_done(void)

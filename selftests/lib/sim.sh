@@ -12,7 +12,7 @@ sim() {
 	[ -z "$sim_answer" ] || echo "$sim_answer"
 }
 
-# Linux gives a box a CPU only when its driver loads, so a box that appears later needs this.
+# A box that appears stays unbound until Linux's driver is loaded again.
 sim_reload_uncore() {
 	[ ! -d /sys/module/intel_uncore ] || rmmod intel_uncore || return
 	# shellcheck disable=SC2086

@@ -11,8 +11,8 @@
 #define SELECT_RESET	       BIT_ULL(17)
 #define SELECT_ENABLE	       BIT_ULL(22)
 /* User and kernel mode, reset, thread filter, interrupt, enable. */
-#define SELECT_MODES	       (BIT_ULL(16) | SELECT_RESET | BIT_ULL(19) | BIT_ULL(20) | SELECT_ENABLE)
-#define FIXED_CONFIG	       0xff
+#define SELECT_MODES (BIT_ULL(16) | SELECT_RESET | BIT_ULL(19) | BIT_ULL(20) | SELECT_ENABLE)
+#define FIXED_CONFIG 0xff
 
 LIST_HEAD(sim_boxes);
 
@@ -80,7 +80,8 @@ static void carry(struct sim_box *box, int index)
 {
 	for (unsigned int i = 0; i < box->source_count; i++) {
 		if (source_matches(box, &box->sources[i], selected(box, index))) {
-			box->sources[i].tally.count += BIT_ULL(32) - (u32)box->counters[index].value;
+			box->sources[i].tally.count +=
+				BIT_ULL(32) - (u32)box->counters[index].value;
 			update(box, index);
 			return;
 		}
@@ -108,7 +109,8 @@ static struct decoded decode(struct sim_box *box, u32 address)
 	const struct sim_layout *layout = box->type->layout;
 	const u32 at = address - box->index * layout->stride;
 	struct decoded reg = {
-		.select = find_counter(box, at, layout->select, layout->fixed_select, layout->select_size ?: 4),
+		.select = find_counter(box, at, layout->select, layout->fixed_select,
+				       layout->select_size ?: 4),
 		.counter = find_counter(box, at, layout->counter, layout->fixed_counter, 8),
 	};
 
@@ -259,8 +261,8 @@ void sim_box_retune(enum sim_quantity changed)
 			struct sim_source *source = &box->sources[i];
 			const struct sim_event *event = source->event;
 
-			if (!source->rate_is_set &&
-			    (!changed || event->quantity == changed || event->quantity >= Q_DERIVED))
+			if (!source->rate_is_set && (!changed || event->quantity == changed ||
+						     event->quantity >= Q_DERIVED))
 				sim_tally_set_rate(&source->tally, rate_of(box, event));
 		}
 	}
@@ -295,7 +297,7 @@ void sim_box_reset(void)
 	list_for_each_entry(box, &sim_boxes, link) {
 		const struct sim_event *event = box->type->events;
 
-		memset(&box->state, 0, sizeof(box->state));
+		memset_startat(box, 0, presence);
 		box->presence = box->type->absent & BIT_ULL(box->index) ? SIM_ABSENT : SIM_PRESENT;
 		for (; event && event->quantity; event++)
 			box->sources[box->source_count++] =
@@ -335,7 +337,7 @@ int sim_box_init(void)
 	int err = 0;
 
 	for (const struct sim_box_type *const *type = sim_chip->boxes; *type; type++)
-		for_each_owner(cpu, cpu_present_mask, (*type)->scope)
+		for_each_cpu(cpu, sim_owners(cpu_present_mask, (*type)->scope))
 			err = err ?: add_boxes(*type, cpu);
 	return err;
 }

@@ -91,12 +91,14 @@ static const struct sim_msr zen[] = {
 #define STATE_HIT	0x7fc0000
 
 #define FLOP(config, q, flops, weight) { config, q, { flops, 1 }, .extra_weight = weight }
-#define FP_ARITH_TO_256 \
+#define INTEL_EVENTS(...) EVENTS({ 0x3c, Q_CYCLES, ONE }, { 0xc0, Q_INSTRUCTIONS, ONE }, \
+				 CLOCK(0x300, Q_MPERF), ##__VA_ARGS__)
+/* With FP_ARITH_INST_RETIRED for up to 256 bits. */
+#define AVX2_EVENTS(...) INTEL_EVENTS( \
 	FLOP(0x01c7, Q_FLOPS_DP, 1, 0), FLOP(0x02c7, Q_FLOPS_SP, 1, 0), \
 	FLOP(0x04c7, Q_FLOPS_DP, 2, 1), FLOP(0x08c7, Q_FLOPS_SP, 4, 1), \
-	FLOP(0x10c7, Q_FLOPS_DP, 4, 2), FLOP(0x20c7, Q_FLOPS_SP, 8, 2)
-#define INTEL_CORE_EVENTS \
-	{ 0x3c, Q_CYCLES, ONE }, { 0xc0, Q_INSTRUCTIONS, ONE }, CLOCK(0x300, Q_MPERF)
+	FLOP(0x10c7, Q_FLOPS_DP, 4, 2), FLOP(0x20c7, Q_FLOPS_SP, 8, 2), ##__VA_ARGS__)
+#define AVX512_EVENTS AVX2_EVENTS(FLOP(0x40c7, Q_FLOPS_DP, 8, 3), FLOP(0x80c7, Q_FLOPS_SP, 16, 3))
 
 /* Core PMUs */
 
@@ -110,36 +112,33 @@ static const struct sim_msr zen[] = {
 /* Haswell has no event for floating-point operations. */
 static const struct sim_box_type haswell_core = {
 	"cpu", 1, 4, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
-	.events = EVENTS(INTEL_CORE_EVENTS),
+	.events = INTEL_EVENTS(),
 };
 
 /* KNL counts scalar and packed micro-operations, whatever their precision. */
 static const struct sim_box_type knl_core = {
 	"cpu", 1, 2, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
-	.events = EVENTS(INTEL_CORE_EVENTS,
-			 FLOP(0x20c2, Q_FLOPS_DP, 1, 0), FLOP(0x40c2, Q_FLOPS_DP, 8, 3)),
+	.events = INTEL_EVENTS(FLOP(0x20c2, Q_FLOPS_DP, 1, 0), FLOP(0x40c2, Q_FLOPS_DP, 8, 3)),
 };
 
 static const struct sim_box_type skylake_core = {
 	"cpu", 1, 4, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
-	.events = EVENTS(INTEL_CORE_EVENTS, FP_ARITH_TO_256,
-			 FLOP(0x40c7, Q_FLOPS_DP, 8, 3), FLOP(0x80c7, Q_FLOPS_SP, 16, 3)),
+	.events = AVX512_EVENTS,
 };
 
 static const struct sim_box_type spr_core = {
 	"cpu", 1, 8, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
-	.events = EVENTS(INTEL_CORE_EVENTS, FP_ARITH_TO_256,
-			 FLOP(0x40c7, Q_FLOPS_DP, 8, 3), FLOP(0x80c7, Q_FLOPS_SP, 16, 3)),
+	.events = AVX512_EVENTS,
 };
 
 static const struct sim_box_type hybrid_core = {
 	"cpu_core", 1, 8, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(1),
-	.events = EVENTS(INTEL_CORE_EVENTS, FP_ARITH_TO_256),
+	.events = AVX2_EVENTS(),
 };
 
 static const struct sim_box_type hybrid_atom = {
 	"cpu_atom", 1, 6, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(2),
-	.events = EVENTS(INTEL_CORE_EVENTS),
+	.events = INTEL_EVENTS(),
 };
 
 /* Zen counts operations by kind (add, multiply, divide, fused), whatever their precision. */
@@ -356,27 +355,33 @@ static const struct sim_box_type zen4_l3 = {
 };
 
 /* One event counts a channel's reads and writes together. */
-#define ZEN2_CHANNEL(n) \
-	{ DF_CONFIG(0x07 + 0x40 * (n), 0x38), Q_MEM_READ, LINE, .extra_weight = n }, \
-	{ DF_CONFIG(0x07 + 0x40 * (n), 0x38), Q_MEM_WRITE, LINE, .extra_weight = n }
+#define ZEN2_CHANNEL(n, q) { DF_CONFIG(0x07 + 0x40 * (n), 0x38), q, LINE, .extra_weight = n }
 
 static const struct sim_box_type zen2_df = {
 	"amd_df", 1, 4, .scope = SIM_NODE,
 	.stand_in = AMD_BOX("event:config:0-7,32-35,59-60", "umask:config:8-15"),
-	.events = EVENTS(ZEN2_CHANNEL(0), ZEN2_CHANNEL(1), ZEN2_CHANNEL(2), ZEN2_CHANNEL(3),
-			 ZEN2_CHANNEL(4), ZEN2_CHANNEL(5), ZEN2_CHANNEL(6), ZEN2_CHANNEL(7)),
+	.events = EVENTS(ZEN2_CHANNEL(0, Q_MEM_READ), ZEN2_CHANNEL(0, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(1, Q_MEM_READ), ZEN2_CHANNEL(1, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(2, Q_MEM_READ), ZEN2_CHANNEL(2, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(3, Q_MEM_READ), ZEN2_CHANNEL(3, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(4, Q_MEM_READ), ZEN2_CHANNEL(4, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(5, Q_MEM_READ), ZEN2_CHANNEL(5, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(6, Q_MEM_READ), ZEN2_CHANNEL(6, Q_MEM_WRITE),
+			 ZEN2_CHANNEL(7, Q_MEM_READ), ZEN2_CHANNEL(7, Q_MEM_WRITE)),
 };
 
-#define ZEN4_CHANNEL(n) \
-	{ DF_CONFIG(0x1f + 0x40 * (n), 0x7fe), Q_MEM_READ, LINE, 1, n }, \
-	{ DF_CONFIG(0x1f + 0x40 * (n), 0x7ff), Q_MEM_WRITE, LINE, 1, n }
+#define ZEN4_READS(n)	{ DF_CONFIG(0x1f + 0x40 * (n), 0x7fe), Q_MEM_READ, LINE, 1, n }
+#define ZEN4_WRITES(n)	{ DF_CONFIG(0x1f + 0x40 * (n), 0x7ff), Q_MEM_WRITE, LINE, 1, n }
 
 static const struct sim_box_type zen4_df = {
 	"amd_df", 1, 16, .scope = SIM_NODE,
 	.stand_in = AMD_BOX("event:config:0-7,32-37", "umask:config:8-15,24-27"),
-	.events = EVENTS(ZEN4_CHANNEL(0), ZEN4_CHANNEL(1), ZEN4_CHANNEL(2), ZEN4_CHANNEL(3),
-			 ZEN4_CHANNEL(4), ZEN4_CHANNEL(5), ZEN4_CHANNEL(6), ZEN4_CHANNEL(7),
-			 ZEN4_CHANNEL(8), ZEN4_CHANNEL(9), ZEN4_CHANNEL(10), ZEN4_CHANNEL(11)),
+	.events = EVENTS(ZEN4_READS(0), ZEN4_WRITES(0), ZEN4_READS(1), ZEN4_WRITES(1),
+			 ZEN4_READS(2), ZEN4_WRITES(2), ZEN4_READS(3), ZEN4_WRITES(3),
+			 ZEN4_READS(4), ZEN4_WRITES(4), ZEN4_READS(5), ZEN4_WRITES(5),
+			 ZEN4_READS(6), ZEN4_WRITES(6), ZEN4_READS(7), ZEN4_WRITES(7),
+			 ZEN4_READS(8), ZEN4_WRITES(8), ZEN4_READS(9), ZEN4_WRITES(9),
+			 ZEN4_READS(10), ZEN4_WRITES(10), ZEN4_READS(11), ZEN4_WRITES(11)),
 };
 
 /* A rdwrmask of 0 counts both directions. */

@@ -5,7 +5,14 @@
 
 #include <linux/types.h>
 
-enum sim_scope { SIM_CPU, SIM_CORE, SIM_CCX, SIM_NODE, SIM_MACHINE, SIM_SCOPES };
+enum sim_scope {
+	SIM_CPU,
+	SIM_CORE,
+	SIM_CCX,
+	SIM_NODE,
+	SIM_MACHINE,
+	SIM_SCOPES
+};
 
 enum sim_quantity {
 	Q_NONE,

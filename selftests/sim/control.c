@@ -125,7 +125,12 @@ static int do_delay(struct request *request)
 	return 0;
 }
 
-enum box_action { BOX_EVENT = SIM_PHANTOM + 1, BOX_TOTAL, BOX_RAW, BOX_CARRY };
+enum box_action {
+	BOX_EVENT = SIM_PHANTOM + 1,
+	BOX_TOTAL,
+	BOX_RAW,
+	BOX_CARRY
+};
 
 static int act_on_box(struct request *request, struct sim_box *box)
 {
@@ -201,7 +206,8 @@ static const struct command {
 
 static bool parse_where(const char *word, struct cpumask *cpus)
 {
-	const size_t node = str_has_prefix(word, "node"), prefix = node ?: str_has_prefix(word, "cpu");
+	const size_t node = str_has_prefix(word, "node"),
+		     prefix = node ?: str_has_prefix(word, "cpu");
 	const bool all = !strcmp(word, "all");
 	unsigned int cpu, number = 0;
 
@@ -303,8 +309,8 @@ static void format(char *text, size_t size, struct sim_fraction value)
 {
 	const u64 places = mul_u64_u64_div_u64(value.numerator % value.denominator,
 					       1000000000000000000ULL, value.denominator);
-	int length = scnprintf(text, size, "%llu.%018llu", value.numerator / value.denominator,
-			       places);
+	int length =
+		scnprintf(text, size, "%llu.%018llu", value.numerator / value.denominator, places);
 
 	while (text[length - 1] == '0')
 		length--;

@@ -41,8 +41,8 @@ static u64 read_safe(unsigned int address, int *err)
 
 static int write_safe(unsigned int address, u32 low, u32 high)
 {
-	const int err = is_plumbing(address) ? SIM_NATIVE :
-					       sim_msr_write(address, (u64)high << 32 | low);
+	const int err =
+		is_plumbing(address) ? SIM_NATIVE : sim_msr_write(address, (u64)high << 32 | low);
 
 	return err == SIM_NATIVE ? native_write_msr_safe(address, low, high) : err;
 }
@@ -83,13 +83,11 @@ static int apply(void *patches)
 
 int sim_hook_init(void)
 {
-	struct patch patches[] = {
-		{ (u8 *)pv_ops.cpu.read_msr, read_unchecked },
-		{ (u8 *)pv_ops.cpu.write_msr, write_unchecked },
-		{ (u8 *)pv_ops.cpu.read_msr_safe, read_safe },
-		{ (u8 *)pv_ops.cpu.write_msr_safe, write_safe },
-		{}
-	};
+	struct patch patches[] = { { (u8 *)pv_ops.cpu.read_msr, read_unchecked },
+				   { (u8 *)pv_ops.cpu.write_msr, write_unchecked },
+				   { (u8 *)pv_ops.cpu.read_msr_safe, read_safe },
+				   { (u8 *)pv_ops.cpu.write_msr_safe, write_safe },
+				   {} };
 
 	BUILD_BUG_ON(!__same_type(pv_ops.cpu.read_msr_safe, &read_safe) ||
 		     !__same_type(pv_ops.cpu.write_msr_safe, &write_safe));

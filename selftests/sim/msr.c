@@ -10,10 +10,16 @@
 #define TABLE_SIZE BIT(TABLE_BITS)
 #define RAPL_JUNK  0xa5c3e19700000000ULL
 /* Linux takes an energy counter that reads 0 for a missing one. */
-#define RAPL_START 0x1000000
+#define RAPL_START    0x1000000
 #define THERMAL_VALID BIT(31)
 
-enum kind { NATIVE, MISSING, CONSTANT, COUNTER, BOX };
+enum kind {
+	NATIVE,
+	MISSING,
+	CONSTANT,
+	COUNTER,
+	BOX
+};
 
 /* One CPU's part of an address. */
 struct cell {
@@ -42,6 +48,9 @@ u64 sim_msr_delay;
 /* Entries come as addresses are first read or defined, and never go. */
 static struct entry table[TABLE_SIZE];
 static unsigned int entries;
+
+/* The chip's sets of registers in one list. */
+static struct sim_msr chip_rows[64];
 
 static struct entry *slot_of(u32 address)
 {
@@ -156,7 +165,7 @@ int sim_msr_define_counter(const struct cpumask *cpus, u32 address, u64 width, u
 
 	if (!msr || width < 1 || width > 64)
 		return -EINVAL;
-	for_each_owner(cpu, cpus, msr->scope) {
+	for_each_cpu(cpu, sim_owners(cpus, msr->scope)) {
 		struct cell *cell = &msr->cells[cpu];
 
 		cell->kind = COUNTER;
@@ -175,7 +184,7 @@ int sim_msr_define_constant(const struct cpumask *cpus, u32 address, u64 value)
 
 	if (!msr)
 		return -ENOSPC;
-	for_each_owner(cpu, cpus, msr->scope) {
+	for_each_cpu(cpu, sim_owners(cpus, msr->scope)) {
 		msr->cells[cpu].kind = CONSTANT;
 		msr->cells[cpu].row = NULL;
 		msr->cells[cpu].value = value;
@@ -188,7 +197,7 @@ int sim_msr_set_raw(const struct cpumask *cpus, u32 address, u64 value)
 	struct entry *msr = slot_of(address);
 	unsigned int cpu;
 
-	for_each_owner(cpu, cpus, msr->scope) {
+	for_each_cpu(cpu, sim_owners(cpus, msr->scope)) {
 		if (msr->cells[cpu].kind != COUNTER)
 			return -ENOENT;
 		set_raw(&msr->cells[cpu], value);
@@ -214,7 +223,7 @@ int sim_msr_count(const struct cpumask *cpus, u32 address, u64 *count)
 	unsigned int cpu;
 
 	*count = 0;
-	for_each_owner(cpu, cpus, msr->scope) {
+	for_each_cpu(cpu, sim_owners(cpus, msr->scope)) {
 		if (msr->cells[cpu].kind != COUNTER)
 			return -ENOENT;
 		*count += sim_tally_read(&msr->cells[cpu].tally);
@@ -233,16 +242,12 @@ u64 sim_msr_accesses(const struct cpumask *cpus, u32 address, bool writes)
 	return sum;
 }
 
-#define for_each_row(row)                                                        \
-	for (const struct sim_msr *const *rows = sim_chip->msrs; *rows; rows++) \
-		for (const struct sim_msr *row = *rows; row->kind; row++)
-
 void sim_msr_total(const struct cpumask *cpus, enum sim_quantity quantity,
 		   struct sim_fraction *total)
 {
 	u64 count;
 
-	for_each_row(row) {
+	for (const struct sim_msr *row = chip_rows; row->kind; row++) {
 		if (row->quantity == quantity && !sim_msr_count(cpus, row->address, &count)) {
 			sim_quantity_add(total, count, row->unit);
 			return;
@@ -267,7 +272,7 @@ void sim_msr_retune(enum sim_quantity changed)
 {
 	unsigned int cpu;
 
-	for_each_row(row) {
+	for (const struct sim_msr *row = chip_rows; row->kind; row++) {
 		struct cell *cells;
 
 		if (changed && row->quantity != changed && row->quantity < Q_DERIVED)
@@ -286,7 +291,7 @@ static void add_row(const struct sim_msr *row)
 	unsigned int cpu;
 
 	msr->scope = row->scope;
-	for_each_owner(cpu, cpu_present_mask, row->scope)
+	for_each_cpu(cpu, sim_owners(cpu_present_mask, row->scope))
 		msr->cells[cpu] = (struct cell){
 			.kind = rapl || row->kind == MSR_COUNTER ? COUNTER : CONSTANT,
 			.row = row,
@@ -329,7 +334,7 @@ void sim_msr_reset(void)
 	for (const u32 *address = sim_optional_msrs; *address; address++)
 		for_each_present_cpu(cpu)
 			simulate(*address)->cells[cpu].kind = MISSING;
-	for_each_row(row)
+	for (const struct sim_msr *row = chip_rows; row->kind; row++)
 		add_row(row);
 	list_for_each_entry(box, &sim_boxes, link)
 		if (box->type->layout && !box->type->functions)
@@ -339,9 +344,17 @@ void sim_msr_reset(void)
 int sim_msr_init(void)
 {
 	struct cell *cells = vzalloc(TABLE_SIZE * nr_cpu_ids * sizeof(*cells));
+	unsigned int rows = 0;
 
 	if (!cells)
 		return -ENOMEM;
+	for (const struct sim_msr *const *set = sim_chip->msrs; *set; set++) {
+		for (const struct sim_msr *row = *set; row->kind; row++) {
+			if (rows == ARRAY_SIZE(chip_rows) - 1)
+				return -E2BIG;
+			chip_rows[rows++] = *row;
+		}
+	}
 	for (unsigned int i = 0; i < TABLE_SIZE; i++)
 		table[i].cells = cells + i * nr_cpu_ids;
 	return 0;

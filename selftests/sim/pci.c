@@ -118,6 +118,21 @@ static int write_config(struct pci_bus *bus, unsigned int devfn, int offset, int
 
 static struct pci_ops ops = { .read = read_config, .write = write_config };
 
+/*
+ * intel_uncore gives a box a CPU only as it loads, and later warns about one that has none. So a new
+ * function hides from it, and stays unbound until the driver is loaded again.
+ */
+static void add_function(struct pci_bus *bus, unsigned int devfn)
+{
+	struct pci_dev *dev = pci_scan_single_device(bus, devfn);
+
+	if (WARN_ON(!dev))
+		return;
+	dev->vendor = 0;
+	pci_bus_add_device(dev);
+	dev->vendor = PCI_VENDOR_ID_INTEL;
+}
+
 /* Makes Linux's list of functions match ours. Returns whether any was added or removed. */
 bool sim_pci_rescan(void)
 {
@@ -137,10 +152,9 @@ bool sim_pci_rescan(void)
 			if (!device_id(root, devfn) && dev)
 				pci_stop_and_remove_bus_device(dev);
 			else if (device_id(root, devfn) && !dev)
-				pci_scan_single_device(root->bus, devfn);
+				add_function(root->bus, devfn);
 			pci_dev_put(dev);
 		}
-		pci_bus_add_devices(root->bus);
 	}
 	pci_unlock_rescan_remove();
 	return changed;
@@ -176,7 +190,8 @@ static int add_root(unsigned int owner)
 	root->node = node;
 	root->sysdata.domain = 1 + (sim_scatter ? place : 0);
 	root->sysdata.node = cpu_to_node(owner);
-	root->numbers = (struct resource){ .start = number, .end = number, .flags = IORESOURCE_BUS };
+	root->numbers =
+		(struct resource){ .start = number, .end = number, .flags = IORESOURCE_BUS };
 	for (const struct sim_landmark *mark = sim_chip->landmarks; mark->function.id; mark++)
 		root->landmarks[mark->function.devfn] = mark;
 	list_for_each_entry(box, &sim_boxes, link)
@@ -200,7 +215,7 @@ int sim_pci_init(void)
 	roots = kcalloc(sim_nodes, sizeof(*roots), GFP_KERNEL);
 	if (!roots)
 		return -ENOMEM;
-	for_each_owner(cpu, cpu_present_mask, SIM_NODE)
+	for_each_cpu(cpu, sim_owners(cpu_present_mask, SIM_NODE))
 		err = err ?: add_root(cpu);
 	if (!err)
 		sim_pci_rescan();

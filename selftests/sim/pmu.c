@@ -69,7 +69,8 @@ static int event_init(struct perf_event *event)
 
 	event->hw.config = event->attr.config;
 	if (event->attr.type != event->pmu->type &&
-	    (!core || event->attr.type != PERF_TYPE_HARDWARE || translate(self->type->stand_in, event)))
+	    (!core || event->attr.type != PERF_TYPE_HARDWARE ||
+	     translate(self->type->stand_in, event)))
 		return -ENOENT;
 	if (event->cpu < 0)
 		return event->pmu->task_ctx_nr == perf_hw_context ? 0 : -EINVAL;
@@ -108,7 +109,8 @@ static int take_counter(struct sim_box *box, u64 config)
 	const struct sim_stand_in *row = box->type->stand_in;
 
 	for (int i = 0; i < ARRAY_SIZE(row->fixed) && row->fixed[i]; i++)
-		if (row->fixed[i] == config && !test_and_set_bit(FIRST_FIXED + i, &box->busy_counters))
+		if (row->fixed[i] == config &&
+		    !test_and_set_bit(FIRST_FIXED + i, &box->busy_counters))
 			return FIRST_FIXED + i;
 	for (int i = 0; i < box->type->counters; i++)
 		if (!test_and_set_bit(i, &box->busy_counters))
@@ -150,10 +152,10 @@ static ssize_t readers_show(struct device *dev, struct device_attribute *attribu
 	return length;
 }
 
-static DEVICE_ATTR(cpumask, 0444, readers_show, NULL);
-static DEVICE_ATTR(cpus, 0444, readers_show, NULL);
-static struct attribute *uncore_attributes[] = { &dev_attr_cpumask.attr, NULL };
-static struct attribute *hybrid_attributes[] = { &dev_attr_cpus.attr, NULL };
+static struct device_attribute cpumask_file = __ATTR(cpumask, 0444, readers_show, NULL);
+static struct device_attribute cpus_file = __ATTR(cpus, 0444, readers_show, NULL);
+static struct attribute *uncore_attributes[] = { &cpumask_file.attr, NULL };
+static struct attribute *hybrid_attributes[] = { &cpus_file.attr, NULL };
 static const struct attribute_group uncore_group = { .attrs = uncore_attributes };
 static const struct attribute_group hybrid_group = { .attrs = hybrid_attributes };
 
@@ -203,7 +205,8 @@ static int make_groups(struct stand_in *self)
 	if (row->events)
 		*group++ = &self->events;
 	return make_group(&self->format, "format", row->formats) ?:
-		       row->events ? make_group(&self->events, "events", row->events) : 0;
+		       row->events ? make_group(&self->events, "events", row->events) :
+				     0;
 }
 
 /* Registers the PMU for this box and those of the same name elsewhere. */
@@ -246,7 +249,8 @@ static int add_pmu(struct sim_box *first)
 		.read = event_read,
 	};
 	return make_groups(self) ?:
-		       perf_pmu_register(&self->pmu, name, core && row->half < 2 ? PERF_TYPE_RAW : -1);
+				   perf_pmu_register(&self->pmu, name,
+					     core && row->half < 2 ? PERF_TYPE_RAW : -1);
 }
 
 static int cpu_arrives(unsigned int cpu)

@@ -38,10 +38,7 @@ void sim_topology_init(void);
 unsigned int sim_owner(unsigned int cpu, enum sim_scope scope);
 unsigned int sim_node(unsigned int cpu);
 bool sim_selects(const struct cpumask *cpus, unsigned int owner, enum sim_scope scope);
-
-#define for_each_owner(cpu, cpus, scope) \
-	for_each_present_cpu(cpu)        \
-		if (sim_selects(cpus, cpu, scope))
+const struct cpumask *sim_owners(const struct cpumask *cpus, enum sim_scope scope);
 
 /* quantity.c */
 struct sim_fraction {
@@ -60,7 +57,11 @@ void sim_quantity_reset(void);
 #define SIM_FIXED   4 /* the fixed counter's index */
 #define SIM_SOURCES 36
 
-enum sim_presence { SIM_PRESENT, SIM_ABSENT, SIM_PHANTOM };
+enum sim_presence {
+	SIM_PRESENT,
+	SIM_ABSENT,
+	SIM_PHANTOM
+};
 
 struct sim_source {
 	u64 config;
@@ -85,14 +86,13 @@ struct sim_box {
 	int reader; /* the CPU that counts, or -1 */
 	unsigned long busy_counters;
 
-	struct_group(state,
-		enum sim_presence presence;
-		u64 control, filter;
-		unsigned int reads_until_carry;
-		struct sim_counter counters[SIM_FIXED + 1];
-		unsigned int source_count;
-		struct sim_source sources[SIM_SOURCES];
-	);
+	/* The rest is cleared by a reset. */
+	enum sim_presence presence;
+	u64 control, filter;
+	unsigned int reads_until_carry;
+	struct sim_counter counters[SIM_FIXED + 1];
+	unsigned int source_count;
+	struct sim_source sources[SIM_SOURCES];
 };
 
 extern struct list_head sim_boxes;
@@ -110,7 +110,11 @@ void sim_box_total(const struct cpumask *cpus, enum sim_quantity quantity,
 		   struct sim_fraction *total);
 
 /* msr.c */
-enum sim_fault { SIM_OK, SIM_FAULT, SIM_ZERO };
+enum sim_fault {
+	SIM_OK,
+	SIM_FAULT,
+	SIM_ZERO
+};
 
 /* An access returns 0, -EIO for a fault, or this if the emulator is to answer. */
 #define SIM_NATIVE 1

@@ -51,3 +51,15 @@ bool sim_selects(const struct cpumask *cpus, unsigned int owner, enum sim_scope 
 			return true;
 	return false;
 }
+
+/* Valid until the next call. Commands run one at a time, and accesses do not come here. */
+const struct cpumask *sim_owners(const struct cpumask *cpus, enum sim_scope scope)
+{
+	static struct cpumask owners;
+	unsigned int cpu;
+
+	cpumask_clear(&owners);
+	for_each_cpu(cpu, cpus)
+		cpumask_set_cpu(sim_owner(cpu, scope), &owners);
+	return &owners;
+}

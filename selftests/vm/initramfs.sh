@@ -20,6 +20,8 @@ modprobe -C /dev/null -d "$kernel" -S "$(cat "$kernel/release")" --show-depends 
 	while read -r module; do
 		n=$((n + 1))
 		xz -dcf "$module" >"$root/modules/$n.ko"
+		# Checking BTF, and the signature that this drops too, takes most of the time to load.
+		objcopy -R .BTF -R .BTF.base "$root/modules/$n.ko"
 	done
 
 (cd "$root" && find . | cpio --quiet -o -H newc -R 0:0) >"$2.new"

@@ -92,7 +92,9 @@ add_processors() {
 	cpus=$((packages * dies * cores * threads))
 	each=$((cpus / numa))
 	# Linux finds AMD's threads and dies through topoext, which the emulator would filter out.
-	[[ $cpu != EPYC* ]] || cpu+=,x-force-features=on,-vme,-sha-ni,-rdseed,-xsavec,-fxsr-opt
+	# Its leaf 0xb knows no dies, and would make Linux 6.1 size its tables for one in each package.
+	[[ $cpu != EPYC* ]] ||
+		cpu+=,cpuid-0xb=off,x-force-features=on,-vme,-sha-ni,-rdseed,-xsavec,-fxsr-opt
 	qemu+=(-cpu "$cpu,check=off" -m 1024
 		-smp "$cpus,sockets=$packages,dies=$dies,cores=$cores,threads=$threads")
 	for ((node = 0; numa > 1 && node < numa; node++)); do
