@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Which CPU models are which chip, as Linux's drivers and perf's event files have it. */
+#include <cpuid.h>
 #include <string.h>
 #include <strings.h>
 
@@ -36,9 +37,10 @@ static const struct chip chips[] = {
 	  INTEL(ONE(0x3d), ONE(0x47), ONE(0x4e), ONE(0x5e), ONE(0x8e), ONE(0x9e), { 0xa5, 0xa6 }) },
 	{ "an Ice, Tiger or Rocket Lake client", "intel-client", ICE_LAKE_CLIENT,
 	  INTEL({ 0x7d, 0x7e }, { 0x8c, 0x8d }, ONE(0xa7)) },
-	{ "an Alder Lake or later client", "intel-client", HYBRID_CLIENT,
-	  INTEL(ONE(0x97), ONE(0x9a), ONE(0xaa), ONE(0xac), ONE(0xb5), ONE(0xb7), ONE(0xba),
-		{ 0xbd, 0xbf }, { 0xc5, 0xc6 }) },
+	{ "Alder, Raptor or Meteor Lake", "intel-client", ALDER_LAKE,
+	  INTEL(ONE(0x97), ONE(0x9a), ONE(0xaa), ONE(0xac), ONE(0xb7), ONE(0xba), { 0xbe, 0xbf }) },
+	{ "Arrow or Lunar Lake", "intel-client", LUNAR_LAKE,
+	  INTEL(ONE(0xb5), ONE(0xbd), { 0xc5, 0xc6 }) },
 
 	/* The first row that fits holds. Families 17h, 19h and 1Ah each have two generations. */
 	{ "Zen 2 (Rome)", "zen2", ZEN_2_EPYC, AMD(0x17, { 0x30, 0x3f }) },
@@ -70,6 +72,22 @@ const struct chip *chip_find(const struct uad_machine *machine)
 		    has_model(chip, machine->model))
 			return chip;
 	return &other;
+}
+
+/* How many of the events that formulas mark as flex{} a core can count at once. */
+unsigned int chip_core_budget(const struct chip *chip)
+{
+	unsigned int eax = 0, unused;
+
+	/* Of six counters, each FLOP event takes two, and ipc and the NMI watchdog one each. */
+	if (chip->set == ZEN_5)
+		return 2;
+	if (chip->set & (ICE_LAKE_SP | ICE_LAKE_CLIENT | SAPPHIRE_RAPIDS | GRANITE_RAPIDS |
+			 SIERRA_FOREST | ALDER_LAKE | LUNAR_LAKE))
+		return 8;
+	/* Older cores have four, or eight if the firmware has turned their second thread off. */
+	__get_cpuid(0xa, &eax, &unused, &unused, &unused);
+	return (eax >> 8 & 0xff) ?: 4;
 }
 
 /* Whether @key, such as "zen4" or "6:0x8f", names this machine's chip. Negative if it names none. */

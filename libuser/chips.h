@@ -25,13 +25,14 @@ enum chip_set {
 	HASWELL_CLIENT = 1 << 13,
 	SKYLAKE_CLIENT = 1 << 14,
 	ICE_LAKE_CLIENT = 1 << 15,
-	HYBRID_CLIENT = 1 << 16,
-	ZEN_2_EPYC = 1 << 17,
-	ZEN_2_OTHER = 1 << 18,
-	ZEN_3_EPYC = 1 << 19,
-	ZEN_3_OTHER = 1 << 20,
-	ZEN_4 = 1 << 21,
-	ZEN_5 = 1 << 22,
+	ALDER_LAKE = 1 << 16,
+	LUNAR_LAKE = 1 << 17,
+	ZEN_2_EPYC = 1 << 18,
+	ZEN_2_OTHER = 1 << 19,
+	ZEN_3_EPYC = 1 << 20,
+	ZEN_3_OTHER = 1 << 21,
+	ZEN_4 = 1 << 22,
+	ZEN_5 = 1 << 23,
 	ANY_CHIP = -1,
 };
 
@@ -45,6 +46,7 @@ struct chip {
 };
 
 const struct chip *chip_find(const struct uad_machine *machine);
+unsigned int chip_core_budget(const struct chip *chip);
 int chip_is(const struct uad_machine *machine, const char *key, struct uncadapt_error *error);
 
 #endif

@@ -5,7 +5,7 @@
  *	sum	= product { ("+" | "-") product }
  *	product	= signed { ("*" | "/") signed }
  *	signed	= "-" signed | primary [ "^" signed ]
- *	primary	= number | name | [ "once" | "rotate" ] "{" source "}" | "(" sum ")"
+ *	primary	= number | name | [ "once" | "rotate" | "flex" ] "{" source "}" | "(" sum ")"
  *
  * A name is "seconds", "tsc_hz" or another definition.
  */
@@ -25,6 +25,7 @@ enum reading_mode {
 	EVERY_TICK,
 	ONCE, /* a register that is read when the session opens */
 	ROTATING, /* an event that takes turns with others on too few counters */
+	FLEXIBLE, /* a core's event that does so only if the session has too many; see budget.c */
 };
 
 /* The definitions that are being compiled, innermost first. */
@@ -41,6 +42,8 @@ struct compiler {
 	const struct expansion *expansion;
 	unsigned int depth;
 	unsigned int expansions;
+	unsigned int machine_depth; /* in how many metrics of the whole machine we are */
+	uint32_t of_machine; /* a bit for each operand that one of those has read */
 	bool is_check; /* of one formula's syntax and names, whatever the machine has */
 	bool is_placed; /* the error says which line of a site file it is about */
 };
@@ -65,8 +68,18 @@ static enum reading_mode mode_of(const struct program *program, uint32_t operand
 {
 	if (program->constants >> operand & 1)
 		return ONCE;
+	if (program->flexible >> operand & 1)
+		return FLEXIBLE;
 	return program->operands[operand].channels[0].flags & UAD_CHANNEL_ROTATE ? ROTATING :
 										   EVERY_TICK;
+}
+
+void program_rotate(const struct program *program, uint32_t operand)
+{
+	const struct source *source = &program->operands[operand];
+
+	for (uint32_t i = 0; i < source->channel_count; i++)
+		source->channels[i].flags |= UAD_CHANNEL_ROTATE;
 }
 
 static int add_operand(struct compiler *compiler, const char *text, enum reading_mode mode)
@@ -83,9 +96,13 @@ static int add_operand(struct compiler *compiler, const char *text, enum reading
 	if (mode == ROTATING && source->channels[0].source != UAD_SOURCE_EVENT)
 		return fail(compiler->error, UNCADAPT_ERR_INVALID, "rotate{%s} is not a PMU event",
 			    text);
+	if (mode == FLEXIBLE && !text_after(source->channels[0].pmu, "cpu"))
+		return fail(compiler->error, UNCADAPT_ERR_INVALID, "flex{%s} is not a core's event",
+			    text);
 
-	for (uint32_t i = 0; i < source->channel_count && mode == ROTATING; i++)
-		source->channels[i].flags |= UAD_CHANNEL_ROTATE;
+	if (mode == ROTATING)
+		program_rotate(program, program->operand_count);
+	program->flexible |= (uint32_t)(mode == FLEXIBLE) << program->operand_count;
 	program->constants |= (uint32_t)(mode == ONCE) << program->operand_count++;
 	return 0;
 }
@@ -106,6 +123,8 @@ static int emit_source(struct compiler *compiler, const char *text, enum reading
 			    "its formula reads more than %d sources", MAX_OPERANDS);
 	if (i == program->operand_count)
 		err = add_operand(compiler, text, mode);
+	if (!err && compiler->machine_depth)
+		compiler->of_machine |= 1U << i;
 	return err ?: emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
 }
 
@@ -173,7 +192,7 @@ static int emit_site_definition(struct compiler *compiler, const struct site_def
 	return err;
 }
 
-/* If no definition fits, the first one's reason stands. */
+/* If no definition fits, a row's stated reason stands, or else the first formula's failure. */
 static int emit_definition(struct compiler *compiler, const char *name)
 {
 	const struct site_definition *site = catalog_site(&compiler->machine->catalog, name);
@@ -191,7 +210,7 @@ static int emit_definition(struct compiler *compiler, const char *name)
 		    strcasecmp(definition->name, name))
 			continue;
 		*compiler->program = before;
-		compiler->error = err > 0 ? error : &later;
+		compiler->error = err > 0 || definition->reason ? error : &later;
 		err = expand(compiler, definition);
 		if (err && err != -EOPNOTSUPP && compiler->error == &later)
 			fail_with(error, &later);
@@ -203,6 +222,20 @@ static int emit_definition(struct compiler *compiler, const char *name)
 		return fail(error, UNCADAPT_ERR_UNAVAILABLE,
 			    "no formula for %s is known on %s; a site file can give one", name,
 			    compiler->machine->chip_text);
+	return err;
+}
+
+/* A formula that uses a metric of a node or of the machine is one itself. */
+static int emit_name(struct compiler *compiler, const char *name)
+{
+	const struct metric *metric = catalog_metric(&compiler->machine->catalog, name);
+	const enum metric_device device = metric ? metric->device : PER_SOURCE;
+	int err;
+
+	compiler->machine_depth += device == PER_MACHINE;
+	err = emit_definition(compiler, name);
+	compiler->machine_depth -= device == PER_MACHINE;
+	compiler->program->device = max_u64(compiler->program->device, device);
 	return err;
 }
 
@@ -274,11 +307,13 @@ static int parse_name(struct compiler *compiler)
 		return parse_source(compiler, ONCE);
 	if (!strcasecmp(name, "rotate") && peek(compiler) == '{')
 		return parse_source(compiler, ROTATING);
+	if (!strcasecmp(name, "flex") && peek(compiler) == '{')
+		return parse_source(compiler, FLEXIBLE);
 	if (!strcasecmp(name, "seconds"))
 		return emit(compiler, (struct step){ PUSH_SECONDS });
 	if (!strcasecmp(name, "tsc_hz"))
 		return emit_number(compiler, compiler->machine->info.tsc_khz * 1e3);
-	return compiler->is_check ? check_name(compiler, name) : emit_definition(compiler, name);
+	return compiler->is_check ? check_name(compiler, name) : emit_name(compiler, name);
 }
 
 static int parse_primary(struct compiler *compiler)
@@ -363,14 +398,20 @@ static int emit_metric(struct compiler *compiler, const struct metric *metric)
 {
 	const struct site_definition *site =
 		catalog_site(&compiler->machine->catalog, metric->name);
-	const struct program *program = compiler->program;
-	const int err = emit_definition(compiler, metric->name);
+	struct program *program = compiler->program;
+	int err = emit_name(compiler, metric->name);
 
-	if (err || (uint32_t)__builtin_popcount(program->constants) < program->operand_count)
+	if (err)
 		return err;
-	return fail(compiler->error, UNCADAPT_ERR_INVALID,
-		    "%s: its formula reads nothing; it needs a metric or a {source}",
-		    site ? site->place : "through a site file");
+	if ((uint32_t)__builtin_popcount(program->constants) == program->operand_count)
+		err = fail(compiler->error, UNCADAPT_ERR_INVALID,
+			   "its formula reads nothing; it needs a metric or a {source}");
+	else
+		err = program_settle_device(program, compiler->machine, compiler->of_machine,
+					    compiler->error);
+	if (err && site)
+		error_prefix(compiler->error, "%s", site->place);
+	return err;
 }
 
 static int fail_unknown(const struct catalog *catalog, const char *name,
@@ -407,7 +448,6 @@ int compile_event(struct program *program, struct machine *machine, const char *
 
 	*program = (struct program){
 		.unit = metric ? metric->unit : "count",
-		.device = metric ? metric->device : PER_SOURCE,
 		.is_mean = metric && metric_is_mean(metric),
 		.formula.steps = steps,
 		.operands = operands,

@@ -15,10 +15,16 @@ struct program {
 	struct source *operands;
 	uint32_t operand_count;
 	uint32_t constants; /* a bit for each operand that is read once, at the start */
+	uint32_t flexible; /* a bit for each that takes turns if a core has too few counters */
 };
 
 int compile_event(struct program *program, struct machine *machine, const char *name,
 		  struct uncadapt_error *error);
 int compile_check(struct machine *machine, const char *formula, struct uncadapt_error *error);
+void program_rotate(const struct program *program, uint32_t operand);
+
+/* In reach.c. */
+int program_settle_device(struct program *program, const struct machine *machine,
+			  uint32_t of_machine, struct uncadapt_error *error);
 
 #endif

@@ -92,6 +92,7 @@ int plan_events(struct plan *plan, struct machine *machine, const char *events,
 	err = events ? add_list(plan, events, error) : add_matching(plan, NULL, error);
 	if (!err)
 		err = machine_check_grant(machine, error);
+	plan_budget(plan);
 	for (uint32_t i = 0; i < plan->event_count && !err; i++)
 		if (!plan->events[i].problem)
 			err = plan_bind(plan, &plan->events[i], selection, error);

@@ -55,6 +55,9 @@ int plan_events(struct plan *plan, struct machine *machine, const char *events,
 int plan_keep_problem(struct plan *plan, const struct uncadapt_error **problem,
 		      const struct uncadapt_error *cause, struct uncadapt_error *error);
 
+/* In budget.c. */
+void plan_budget(struct plan *plan);
+
 /* In bind.c. */
 int plan_bind(struct plan *plan, struct planned_event *event, const struct selection *selection,
 	      struct uncadapt_error *error);

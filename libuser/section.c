@@ -102,7 +102,7 @@ static bool is_made_of(const char *text, const char *characters, size_t max_leng
 
 static int parse_heading(struct parser *parser, char *line)
 {
-	static const char *const reserved[] = { "seconds", "tsc_hz", "once", "rotate" };
+	static const char *const reserved[] = { "seconds", "tsc_hz", "once", "rotate", "flex" };
 	char *const end = line + strlen(line) - 1;
 	const char *name;
 
