@@ -290,12 +290,9 @@ static int parse_line(struct parser *parser, char *line)
 /* @text must be in the machine's arena: the catalog keeps pieces of it. */
 int site_parse(struct machine *machine, const char *path, char *text)
 {
-	static const char byte_order_mark[] = "\xef\xbb\xbf";
 	struct parser parser = { machine, path };
 	int err = 0;
 
-	if (text_after(text, byte_order_mark))
-		text += strlen(byte_order_mark);
 	while (*text && !err) {
 		char *line = text, *end = text + strcspn(text, "\r\n");
 

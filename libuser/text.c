@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Lists, numbers and names as users type them. Nothing here depends on the locale. */
 #include <fnmatch.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -9,14 +12,62 @@
 
 #define SPACE " \t\r\n"
 
-/* Commas inside perf's slashes, as in cpu/event=0xc7,umask=1/, do not end an item. */
+/* Adds a copy of at most @length characters. */
+int text_list_add(struct arena *arena, struct text_list *list, const char *text, size_t length)
+{
+	char *copy = arena_strndup(arena, text, length);
+	char **item = copy ? ARENA_APPEND(arena, list->items, list->count) : NULL;
+
+	if (!item)
+		return -ENOMEM;
+	*item = copy;
+	return 0;
+}
+
+struct text_line text_join(const struct text_list *list)
+{
+	struct text_line line = { "none" };
+	const size_t room = sizeof(line.text) - sizeof(" and 4294967295 more");
+	size_t used = 0;
+	uint32_t i;
+
+	for (i = 0; i < list->count && used + strlen(", ") + strlen(list->items[i]) < room; i++)
+		used += snprintf(line.text + used, room - used, "%s%s", i ? ", " : "",
+				 list->items[i]);
+	if (i < list->count)
+		snprintf(line.text + used, sizeof(line.text) - used, " and %u more",
+			 list->count - i);
+	return line;
+}
+
+/* In any letter case; -1 if it is not there. */
+int text_index(const char *const *names, size_t count, const char *name)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!strcasecmp(names[i], name))
+			return (int)i;
+	return -1;
+}
+
+/* The second of the pair that starts with @name, in any letter case; or NULL. */
+const char *text_look_up(const char *const (*pairs)[2], size_t count, const char *name)
+{
+	for (size_t i = 0; i < count; i++)
+		if (!strcasecmp(pairs[i][0], name))
+			return pairs[i][1];
+	return NULL;
+}
+
+/* Commas do not end an item inside perf's slashes, as in cpu/event=0xc7,umask=1/, or in [0,4]. */
 static size_t item_length(const char *text)
 {
-	bool in_slashes = false;
+	bool in_slashes = false, in_brackets = false;
 	size_t length = 0;
 
-	for (; text[length] && (in_slashes || text[length] != ','); length++)
+	for (; text[length] && (in_slashes || in_brackets || text[length] != ','); length++) {
 		in_slashes ^= text[length] == '/';
+		in_brackets = text[length] == '[' || (in_brackets && text[length] != ']');
+	}
 	return length;
 }
 
@@ -30,7 +81,6 @@ int text_split(struct arena *arena, const char *text, const char *what, struct t
 	do {
 		const char *start = next + strspn(next, SPACE);
 		size_t length = item_length(start);
-		char **item;
 
 		next = start + length;
 		while (length && strchr(SPACE, start[length - 1]))
@@ -45,12 +95,7 @@ int text_split(struct arena *arena, const char *text, const char *what, struct t
 		if (list->count == MAX_LIST_ITEMS)
 			return fail(error, UNCADAPT_ERR_LIMIT, "the %s list has more than %d names",
 				    what, MAX_LIST_ITEMS);
-
-		item = ARENA_APPEND(arena, list->items, list->count);
-		if (!item)
-			return fail_memory(error);
-		*item = arena_strndup(arena, start, length);
-		if (!*item)
+		if (text_list_add(arena, list, start, length))
 			return fail_memory(error);
 	} while (*next++);
 	return 0;
@@ -104,6 +149,52 @@ bool text_to_range(const char **text, uint64_t *first, uint64_t *last)
 	return text_to_number(text, 10, last) && *first <= *last;
 }
 
+/* Reads a number such as 6.1e-5, and moves past it. */
+bool text_to_double(const char **text, double *number)
+{
+	/* The program that we are part of may have a decimal comma. */
+	const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+	const char *start = *text;
+	char *end;
+
+	if (!plain)
+		return false;
+	*number = strtod_l(start, &end, plain);
+	freelocale(plain);
+	*text = end;
+	return end != start;
+}
+
+/* In place. Accepts NULL. */
+char *text_to_lower(char *text)
+{
+	for (char *c = text; c && *c; c++)
+		if (*c >= 'A' && *c <= 'Z')
+			*c |= 0x20;
+	return text;
+}
+
+static bool is_control(char c)
+{
+	return (unsigned char)c < ' ' || c == 0x7f;
+}
+
+/* Puts blanks for control characters, in place. */
+char *text_to_printable(char *text)
+{
+	for (char *c = text; *c; c++)
+		if (is_control(*c))
+			*c = ' ';
+	return text;
+}
+
+bool text_is_printable(const char *text)
+{
+	while (!is_control(*text))
+		text++;
+	return !*text;
+}
+
 bool text_is_pattern(const char *text)
 {
 	return strpbrk(text, "*?");
@@ -147,4 +238,18 @@ void nearest_consider(struct nearest *nearest, const char *name)
 		nearest->name = name;
 		nearest->distance = distance;
 	}
+}
+
+/* For a name that will not last. */
+void nearest_offer(struct nearest *nearest, struct arena *arena, const char *name)
+{
+	nearest_consider(nearest, name);
+	if (nearest->name == name)
+		nearest->name = arena_strndup(arena, name, SIZE_MAX) ?: "";
+}
+
+/* Whether it is likely to be a slip of the finger. */
+bool nearest_is_close(const struct nearest *nearest)
+{
+	return nearest->name && nearest->distance <= min_u64(2, strlen(nearest->typed) / 4);
 }
