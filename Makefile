@@ -13,9 +13,9 @@ DATADIR ?= $(PREFIX)/share
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers
 override CPPFLAGS += -D_GNU_SOURCE -Ilibuser -Ikmod/uapi
-USER_LIBS := -ljson-c -lz -lm -pthread
+USER_LIBS := -ljson-c -lz -lm -ldl -pthread
 
-BUILD_PACKAGES := gcc libc6-dev libjson-c-dev zlib1g-dev pkgconf kmod
+BUILD_PACKAGES := gcc libc6-dev libjson-c-dev libpfm4-dev zlib1g-dev pkgconf kmod
 
 LIB_SOURCES := $(wildcard libuser/*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(O)/obj/%.o)

@@ -178,17 +178,31 @@ static enum uad_scope scope_of(const struct program *program)
 	return only_clocks ? UAD_SCOPE_THREAD : scope;
 }
 
+/* The CPU that PAPI's cpu= ties it to, or NULL. */
+static const struct uad_cpu *only_cpu_of(const struct plan *plan, const struct program *program)
+{
+	for (uint32_t i = 0; i < program->operand_count; i++)
+		if (program->operands[i].only_cpu != UAD_NO_CPU)
+			return machine_cpu(plan->machine, program->operands[i].only_cpu);
+	return NULL;
+}
+
 int plan_bind(struct plan *plan, struct planned_event *event, const struct selection *selection,
 	      struct uncadapt_error *error)
 {
-	const uint32_t first_node = UAD_DEVICE_NODE(plan->machine->cpus[0].node);
+	const struct uad_cpu *only_cpu = only_cpu_of(plan, &event->program);
 	const uint32_t *devices = selection->cpus;
+	uint32_t only_device;
 	int err = 0;
 
 	event->scope = scope_of(&event->program);
 	event->series_count = selection->cpu_count;
-	if (event->program.device == PER_MACHINE) {
-		devices = &first_node;
+	if (only_cpu || event->program.device == PER_MACHINE) {
+		const struct uad_cpu *cpu = only_cpu ?: plan->machine->cpus;
+
+		only_device = event->scope == UAD_SCOPE_NODE ? UAD_DEVICE_NODE(cpu->node) :
+							       UAD_DEVICE_CPU(cpu->cpu);
+		devices = &only_device;
 		event->series_count = 1;
 	} else if (event->scope == UAD_SCOPE_NODE) {
 		devices = selection->nodes;

@@ -9,8 +9,6 @@
  *
  * A name is "seconds", "tsc_hz" or another definition.
  */
-#include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -107,6 +105,13 @@ static int add_operand(struct compiler *compiler, const char *text, enum reading
 	return 0;
 }
 
+static int emit_scale(struct compiler *compiler, double scale)
+{
+	if (scale == 1)
+		return 0;
+	return emit_number(compiler, scale) ?: emit(compiler, (struct step){ MULTIPLY });
+}
+
 static int emit_source(struct compiler *compiler, const char *text, enum reading_mode mode)
 {
 	const struct program *program = compiler->program;
@@ -125,7 +130,23 @@ static int emit_source(struct compiler *compiler, const char *text, enum reading
 		err = add_operand(compiler, text, mode);
 	if (!err && compiler->machine_depth)
 		compiler->of_machine |= 1U << i;
-	return err ?: emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
+	return err								   ?:
+		       emit(compiler, (struct step){ PUSH_OPERAND, .operand = i }) ?:
+		       emit_scale(compiler, source_base_scale(&program->operands[i]));
+}
+
+/* A source that is asked for by itself keeps its own unit, as in perf. */
+static int emit_direct(struct compiler *compiler, const char *text)
+{
+	struct program *program = compiler->program;
+	const int err = add_operand(compiler, text, EVERY_TICK);
+
+	if (err)
+		return err;
+	program->unit = program->operands[0].unit;
+	program->label = program->operands[0].label;
+	return emit(compiler, (struct step){ PUSH_OPERAND }) ?:
+		       emit_scale(compiler, program->operands[0].scale);
 }
 
 static char peek(struct compiler *compiler)
@@ -280,18 +301,10 @@ static int parse_source(struct compiler *compiler, enum reading_mode mode)
 
 static int parse_number(struct compiler *compiler)
 {
-	/* The program that we are part of may have a decimal comma. */
-	const locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
 	double number;
-	char *end;
 
-	if (!plain)
-		return fail_memory(compiler->error);
-	number = strtod_l(compiler->next, &end, plain);
-	freelocale(plain);
-	if (end == compiler->next)
+	if (!text_to_double(&compiler->next, &number))
 		return fail_syntax(compiler, "a number");
-	compiler->next = end;
 	return emit_number(compiler, number);
 }
 
@@ -414,26 +427,19 @@ static int emit_metric(struct compiler *compiler, const struct metric *metric)
 	return err;
 }
 
-static int fail_unknown(const struct catalog *catalog, const char *name,
-			struct uncadapt_error *error)
+static int emit_other(struct compiler *compiler, const char *name)
 {
-	const struct site_definition *site = catalog_site(catalog, name);
-	struct nearest nearest = { .typed = name };
+	const struct site_definition *site = catalog_site(&compiler->machine->catalog, name);
 
 	if (site && site->problem)
-		return fail(error, UNCADAPT_ERR_INVALID, "%s", site->problem);
+		return fail(compiler->error, UNCADAPT_ERR_INVALID, "%s", site->problem);
 	if (site)
-		return fail(error, UNCADAPT_ERR_INVALID,
+		return fail(compiler->error, UNCADAPT_ERR_INVALID,
 			    "%s: it has no unit, so only other formulas can use it", site->place);
 	if (text_after(name, "0x"))
-		return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
+		return fail(compiler->error, UNCADAPT_ERR_UNKNOWN_NAME,
 			    "unknown event '%s'; did you mean 'msr:%s'?", name, name);
-	catalog_suggest(catalog, &nearest);
-	/* The name may be in the part of a site file that could not be read. */
-	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
-		    "unknown event '%s'; did you mean '%s'? 'uncadapt list' shows them all%s%s",
-		    name, nearest.name, catalog->problem_count ? "; note " : "",
-		    catalog->problem_count ? catalog->problems[0] : "");
+	return emit_direct(compiler, name);
 }
 
 /* Only the message for an unknown name says which event it is about. */
@@ -452,12 +458,7 @@ int compile_event(struct program *program, struct machine *machine, const char *
 		.formula.steps = steps,
 		.operands = operands,
 	};
-	if (metric)
-		err = emit_metric(&compiler, metric);
-	else if (source_is_meant(name))
-		err = emit_source(&compiler, name, EVERY_TICK);
-	else
-		err = fail_unknown(&machine->catalog, name, error);
+	err = metric ? emit_metric(&compiler, metric) : emit_other(&compiler, name);
 
 	program->formula.steps =
 		arena_copy(&machine->arena, steps, program->formula.count, sizeof(*steps));

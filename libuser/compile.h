@@ -8,6 +8,7 @@
 
 /* An event's formula on this machine, not yet tied to a device. */
 struct program {
+	const char *label; /* NULL, or what the user wants it called */
 	const char *unit;
 	enum metric_device device;
 	bool is_mean; /* a rate that does not add up over devices */

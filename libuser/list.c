@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* What this machine offers, found by trying each name on one node and one CPU. */
+/* What this machine offers. Each metric and register is tried, on one node and one CPU. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -62,6 +62,38 @@ static int add_register(struct uncadapt_table *table, const char *pattern,
 			 error);
 }
 
+/* PMU events are too many to try, and trying would take counters from those who measure. */
+static int add_offer(const struct browser *browser, const struct offer *offer)
+{
+	struct uncadapt_error cause;
+	const struct uncadapt_entry entry = {
+		offer->name,
+		offer->unit,
+		offer->scope == UAD_SCOPE_NODE ? "node" : "cpu",
+		offer->description,
+		machine_check_grant(browser->machine, &cause) ? cause.message : NULL,
+		.value = NAN,
+	};
+
+	return table_add(browser->context, &entry, browser->error);
+}
+
+static int add_offers(struct uncadapt_table *table, const char *pattern,
+		      struct uncadapt_error *error)
+{
+	struct uncadapt_error cause;
+	const int err = source_browse(
+		&(struct browser){ &table->machine, pattern, add_offer, table, &cause });
+
+	if (!err || err == -ENOMEM)
+		return err ? fail_with(error, &cause) : 0;
+	return table_add(table,
+			 &(struct uncadapt_entry){ "(event file)", "", "",
+						   "A vendor's file of events", cause.message,
+						   .value = NAN },
+			 error);
+}
+
 static int fill(struct uncadapt_table *table, const char *pattern, struct uncadapt_error *error)
 {
 	const struct machine *machine = &table->machine;
@@ -83,7 +115,7 @@ static int fill(struct uncadapt_table *table, const char *pattern, struct uncada
 					error);
 	for (uint32_t i = 0; i < machine->register_count && !err; i++)
 		err = add_register(table, pattern, &machine->registers[i], error);
-	return err;
+	return err ?: add_offers(table, pattern, error);
 }
 
 struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error)

@@ -14,6 +14,8 @@ struct machine {
 	const struct chip *chip;
 	const char *chip_text;
 	struct catalog catalog;
+	struct vendor_files *vendor_files; /* these two are NULL until a name needs them */
+	const struct libpfm *libpfm;
 	const struct uad_cpu *cpus; /* the online ones, rising */
 	const struct uad_register *registers;
 	const struct uad_pmu *pmus;

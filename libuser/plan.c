@@ -4,7 +4,7 @@
 
 #include "error.h"
 #include "plan.h"
-#include "text.h"
+#include "range.h"
 
 #define DEFAULT_EVENTS "the default events"
 
@@ -21,17 +21,19 @@ int plan_keep_problem(struct plan *plan, const struct uncadapt_error **problem,
 	return *problem ? 0 : fail_memory(error);
 }
 
-static int add_event(struct plan *plan, const char *name, const char *pattern,
-		     struct uncadapt_error *error)
+static int add_event(struct plan *plan, struct planned_event named, struct uncadapt_error *error)
 {
-	struct planned_event *event =
-		ARENA_APPEND(&plan->machine->arena, plan->events, plan->event_count);
+	const char *const name = named.name;
+	struct planned_event *event;
 	struct uncadapt_error cause;
 
+	if (plan->event_count == MAX_LIST_ITEMS)
+		return fail(error, UNCADAPT_ERR_LIMIT,
+			    "the event list stands for more than %d events", MAX_LIST_ITEMS);
+	event = ARENA_APPEND(&plan->machine->arena, plan->events, plan->event_count);
 	if (!event)
 		return fail_memory(error);
-	event->name = name;
-	event->pattern = pattern;
+	*event = named;
 	if (!compile_event(&event->program, plan->machine, name, &cause))
 		return 0;
 	if (cause.code != UNCADAPT_ERR_UNKNOWN_NAME && cause.code != UNCADAPT_ERR_UNAVAILABLE)
@@ -48,10 +50,33 @@ static int add_matching(struct plan *plan, const char *pattern, struct uncadapt_
 
 	for (uint32_t i = 0; i < plan->machine->catalog.metric_count && !err; i++)
 		if (pattern ? text_matches(pattern, metrics[i].name) : metrics[i].is_default)
-			err = add_event(plan, metrics[i].name, pattern ?: DEFAULT_EVENTS, error);
+			err = add_event(plan,
+					(struct planned_event){ metrics[i].name,
+								pattern ?: DEFAULT_EVENTS },
+					error);
 	if (!err && plan->event_count == before)
 		return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
 			    "no event matches '%s'; 'uncadapt list' shows them all", pattern);
+	return err;
+}
+
+static int add_expanded(struct plan *plan, const char *text, struct uncadapt_error *error)
+{
+	struct arena *arena = &plan->machine->arena;
+	const bool has_boxes = memchr(text, '[', range_box_length(text));
+	struct text_list names;
+	int err = range_expand(arena, text, &names, error);
+
+	for (uint32_t i = 0; i < names.count && !err; i++) {
+		const char *name = names.items[i];
+		const struct planned_event event = {
+			.name = name,
+			.range = has_boxes ? text : NULL,
+			.box = arena_strndup(arena, name, range_box_length(name)),
+		};
+
+		err = event.box ? add_event(plan, event, error) : fail_memory(error);
+	}
 	return err;
 }
 
@@ -66,7 +91,7 @@ static int add_list(struct plan *plan, const char *events, struct uncadapt_error
 		if (text_is_pattern(name) && !source_is_meant(name))
 			err = add_matching(plan, name, error);
 		else
-			err = add_event(plan, name, NULL, error);
+			err = add_expanded(plan, name, error);
 	}
 	return err;
 }

@@ -186,7 +186,7 @@ static int add_event(const struct plan *plan, const struct planned_event *planne
 
 	if (!event)
 		return -ENOMEM;
-	event->public.name = arena_strndup(arena, planned->name, SIZE_MAX);
+	event->public.name = arena_strndup(arena, program->label ?: planned->name, SIZE_MAX);
 	event->public.unit = arena_strndup(arena, program->unit, SIZE_MAX);
 	event->operands = ARENA_NEW(arena, const char *, program->operand_count);
 	if (!event->public.name || !event->public.unit || !event->operands)
@@ -202,6 +202,8 @@ static int add_event(const struct plan *plan, const struct planned_event *planne
 		event->public.is_estimate |= !!(source->channels[0].flags & UAD_CHANNEL_ROTATE);
 		if (source->is_energy && !(event->gauges >> i & 1) && event->energy == NO_OPERAND)
 			event->energy = i;
+		if (source->caveat)
+			layout_notice(layout, "%s: %s", source->text, source->caveat);
 		event->operands[i] = arena_strndup(arena, source->text, SIZE_MAX);
 		if (!event->operands[i])
 			return -ENOMEM;
@@ -229,12 +231,49 @@ static bool any_stands(const struct plan *plan, const struct planned_event *firs
 	return false;
 }
 
+/* Whether an event of @range stands on @box, or on any box if that is NULL. */
+static bool box_stands(const struct plan *plan, const char *range, const char *box)
+{
+	for (const struct planned_event *event = plan->events;
+	     event < plan->events + plan->event_count; event++)
+		if (event->range == range && !event->problem && (!box || !strcmp(event->box, box)))
+			return true;
+	return false;
+}
+
+/* A box that counts one of a range's events is there, so must count them all. */
+static bool is_skipped(const struct plan *plan, const struct planned_event *event)
+{
+	return event->range && event->problem && event->problem->code == UNCADAPT_ERR_UNAVAILABLE &&
+	       box_stands(plan, event->range, NULL) && !box_stands(plan, event->range, event->box);
+}
+
+/* The events of one range stand together, from @first on, and so do those of one box. */
+static int note_skipped(const struct plan *plan, const struct planned_event *first,
+			struct layout *layout)
+{
+	struct text_list boxes = {};
+
+	for (const struct planned_event *event = first;
+	     event < plan->events + plan->event_count && event->range == first->range; event++)
+		if ((event == first || strcmp(event[-1].box, event->box)) &&
+		    is_skipped(plan, event) &&
+		    text_list_add(&plan->machine->arena, &boxes, event->box, SIZE_MAX))
+			return -ENOMEM;
+	if (boxes.count)
+		layout_notice(layout, "%.300s skips boxes that this part lacks: %s", first->range,
+			      text_join(&boxes).text);
+	return 0;
+}
+
 static int check_event(const struct plan *plan, const struct planned_event *event,
 		       struct layout *layout, struct uncadapt_error *error)
 {
 	const bool leads = event == plan->events || event[-1].pattern != event->pattern;
 	int err;
 
+	if (is_skipped(plan, event))
+		return 0;
 	if (event->pattern && (!leads || any_stands(plan, event))) {
 		if (event->problem->code == UNCADAPT_ERR_BUSY)
 			layout_notice(layout, "%s is left out: %s", event->name,
@@ -258,8 +297,11 @@ int plan_settle(struct plan *plan, struct layout *layout, struct uncadapt_error 
 		err = judge_event(plan, &plan->events[i], error);
 	for (uint32_t i = 0; i < plan->event_count && !err; i++) {
 		const struct planned_event *event = &plan->events[i];
+		const bool starts_range = event->range && (!i || event[-1].range != event->range);
 
-		if (event->problem)
+		if (starts_range && note_skipped(plan, event, layout))
+			err = fail_memory(error);
+		else if (event->problem)
 			err = check_event(plan, event, layout, error);
 		else if (add_event(plan, event, layout))
 			err = fail_memory(error);

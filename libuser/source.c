@@ -1,17 +1,19 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
- * Names of sources:
+ * From a name to its source. Registers are written
  *	msr:0x611  msr:PKG_ENERGY_STATUS  msr:THERM_STATUS:22:16
- *	uncore_imc/config=0x304/  uncore_imc_0/config=0x304/
+ * and perf.c and papi.c have the names of PMU events.
  */
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "error.h"
-#include "source.h"
-#include "sysfs.h"
+#include "papi.h"
+#include "perf.h"
+#include "vendor.h"
 
-/* Whether @text has the form of a source, as opposed to the name of a metric. */
+/* Whether @text has a form that only a source can have. */
 bool source_is_meant(const char *text)
 {
 	return strpbrk(text, ":/");
@@ -89,73 +91,67 @@ static int resolve_register(struct source *source, struct machine *machine, cons
 	return 0;
 }
 
-/* "uncore_imc" means uncore_imc_0, uncore_imc_1 and so on, but not uncore_imc_uclk_0. */
-static bool is_box_of(const char *pmu, const char *kind)
+/* The vendor files come last, so that a faulty one hides no other name. */
+int source_browse(const struct browser *browser)
 {
-	const char *rest = text_after(pmu, kind);
-	uint64_t number;
-
-	/* A hybrid part has cpu_core and cpu_atom in place of cpu, each on its own CPUs. */
-	if (!strcasecmp(kind, "cpu"))
-		return rest && *rest == '_';
-	return rest && *rest++ == '_' && text_to_number(&rest, 10, &number) && !*rest;
+	return perf_browse(browser) ?: papi_browse(browser) ?: vendor_browse(browser);
 }
 
-static void describe_pmu(struct source *source, struct machine *machine, const struct uad_pmu *pmu)
+/* What was typed named no PMU, so compare it with the event's own name. */
+static int consider_offer(const struct browser *browser, const struct offer *offer)
 {
-	struct sysfs_text readers;
+	const char *after_pmu = strstr(offer->name, "::"), *slash = strchr(offer->name, '/');
+	const char *event = after_pmu ? after_pmu + 2 : slash ? slash + 1 : offer->name;
+	char name[MAX_ITEM_LENGTH];
 
-	source->is_energy = text_after(pmu->name, "power");
-	source->is_per_cache = !strcmp(pmu->name, "amd_l3");
-	source->scope = source->is_per_cache ? UAD_SCOPE_NODE : pmu->scope;
-	if (source->is_per_cache && sysfs_read(&readers, pmu->name, "cpumask"))
-		source->readers = arena_strndup(&machine->arena, readers.text, SIZE_MAX);
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(event, "/"), event);
+	nearest_offer(browser->context, &browser->machine->arena, name);
+	return 0;
 }
 
-static int resolve_event(struct source *source, struct machine *machine, const char *text,
-			 struct uncadapt_error *error)
+static int fail_unknown(struct machine *machine, const char *name, struct uncadapt_error *error)
 {
-	const size_t length = strcspn(text, "/");
-	const char *name = arena_strndup(&machine->arena, text, length);
-	const char *terms = text_after(text + length, "/config=");
-	uint64_t config;
+	const struct catalog *catalog = &machine->catalog;
+	struct nearest nearest = { .typed = name };
+	const struct browser browser = { machine, "*", consider_offer, &nearest, error };
+	int err;
 
-	if (!name)
-		return fail_memory(error);
-	if (!terms || !text_to_number(&terms, 0, &config) || strcmp(terms, "/"))
-		return fail(error, UNCADAPT_ERR_INVALID,
-			    "it is neither msr:ADDRESS nor PMU/config=NUMBER/");
-
-	for (const struct uad_pmu *pmu = machine->pmus; pmu < machine->pmus + machine->pmu_count;
-	     pmu++) {
-		struct uad_channel *channel;
-
-		if (is_box_of(pmu->name, name))
-			source->skips_absent = true;
-		else if (strcasecmp(pmu->name, name))
-			continue;
-		channel = ARENA_APPEND(&machine->arena, source->channels, source->channel_count);
-		if (!channel)
-			return fail_memory(error);
-		channel->source = UAD_SOURCE_EVENT;
-		channel->config[0] = config;
-		memcpy(channel->pmu, pmu->name, sizeof(channel->pmu));
-		describe_pmu(source, machine, pmu);
-	}
-	if (source->channel_count)
-		return 0;
-	return fail(error, UNCADAPT_ERR_UNAVAILABLE, "the kernel has no PMU %s%s", name,
-		    machine->info.flags & UAD_MACHINE_VIRTUAL ? " in this virtual machine" :
-		    text_after(name, "uncore_") ? "; as root, try: modprobe intel-uncore" :
-						  "");
+	catalog_suggest(catalog, &nearest);
+	err = nearest_is_close(&nearest) ? 0 : source_browse(&browser);
+	if (err)
+		return err;
+	err = fail(
+		error, UNCADAPT_ERR_UNKNOWN_NAME,
+		"unknown event '%s'; did you mean '%s'? 'uncadapt list PATTERN' searches them all",
+		name, nearest.name);
+	/* The name may be in a file that was not read. */
+	if (catalog->problem_count)
+		error_append(error, "; note %s", catalog->problems[0]);
+	if (machine->vendor_files && machine->vendor_files->has_foreign)
+		error_append(error, "; the event files in %s for other chips than %s were not used",
+			     machine->vendor_files->directory, machine->chip_text);
+	return err;
 }
 
 int source_resolve(struct source *source, struct machine *machine, const char *text,
 		   struct uncadapt_error *error)
 {
 	const char *reg = text_after(text, "msr:");
+	int err;
 
-	*source = (struct source){ .text = text };
-	return reg ? resolve_register(source, machine, reg, error) :
-		     resolve_event(source, machine, text, error);
+	*source = (struct source){ text, .unit = "count", .scale = 1, .only_cpu = UAD_NO_CPU };
+	if (reg)
+		return resolve_register(source, machine, reg, error);
+	if (strstr(text, "::"))
+		return papi_resolve(source, machine, text, error);
+	err = perf_resolve(source, machine, text, error);
+	if (err > 0)
+		err = papi_resolve(source, machine, text, error);
+	return err > 0 ? fail_unknown(machine, text, error) : err;
+}
+
+/* One count in bytes or joules, whatever unit the kernel prefers. */
+double source_base_scale(const struct source *source)
+{
+	return strcmp(source->unit, "MiB") ? source->scale : source->scale * (1 << 20);
 }

@@ -7,15 +7,22 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "file.h"
 #include "sysfs.h"
 
-#define PMU_DIRECTORY "/sys/bus/event_source/devices"
+/* perf's second names for the kernel's events. */
+static const char *const aliases[][2] = {
+	{ "cycles", "cpu-cycles" },
+	{ "branches", "branch-instructions" },
+	{ "idle-cycles-frontend", "stalled-cycles-frontend" },
+	{ "idle-cycles-backend", "stalled-cycles-backend" },
+};
 
 /* @format gives the file's path below the PMU's directory. */
 bool sysfs_read(struct sysfs_text *content, const char *pmu, const char *format, ...)
 {
 	char path[PATH_MAX];
-	const int start = snprintf(path, sizeof(path), PMU_DIRECTORY "/%s/", pmu);
+	const int start = snprintf(path, sizeof(path), SYSFS_PMUS "/%s/", pmu);
 	va_list arguments;
 	ssize_t length;
 	int fd;
@@ -32,6 +39,34 @@ bool sysfs_read(struct sysfs_text *content, const char *pmu, const char *format,
 	content->text[length > 0 ? length : 0] = '\0';
 	content->text[strcspn(content->text, "\n")] = '\0';
 	return length > 0;
+}
+
+/* Reads the terms of an event, and sets @name to that of its file. */
+bool sysfs_read_event(struct sysfs_text *terms, const char *pmu, const char **name)
+{
+	const char *file = TEXT_LOOK_UP(aliases, *name) ?: *name;
+
+	/* A file with a dot, such as NAME.scale, says more about an event. */
+	if (strchr(file, '.') || !sysfs_read(terms, pmu, "events/%s", file))
+		return false;
+	*name = file;
+	return true;
+}
+
+/* The PMU's "events" or "format" fields; none if they cannot be listed. */
+struct text_list sysfs_list(struct arena *arena, const char *pmu, const char *directory)
+{
+	struct text_list names;
+	char path[PATH_MAX];
+	uint32_t kept = 0;
+
+	snprintf(path, sizeof(path), SYSFS_PMUS "/%s/%s", pmu, directory);
+	file_list(arena, path, "*", &names);
+	for (uint32_t i = 0; i < names.count; i++)
+		if (!strchr(names.items[i], '.'))
+			names.items[kept++] = names.items[i];
+	names.count = kept;
+	return names;
 }
 
 /* @list is such as "0-3,8". */

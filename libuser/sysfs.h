@@ -4,6 +4,8 @@
 
 #include "text.h"
 
+#define SYSFS_PMUS "/sys/bus/event_source/devices"
+
 /* One file of a PMU's directory, without its newline. */
 struct sysfs_text {
 	char text[4096];
@@ -11,6 +13,8 @@ struct sysfs_text {
 
 PRINTF_LIKE(3)
 bool sysfs_read(struct sysfs_text *content, const char *pmu, const char *format, ...);
+bool sysfs_read_event(struct sysfs_text *terms, const char *pmu, const char **name);
+struct text_list sysfs_list(struct arena *arena, const char *pmu, const char *directory);
 bool sysfs_lists_cpu(const char *list, uint32_t cpu);
 
 #endif
