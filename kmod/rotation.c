@@ -36,6 +36,19 @@ static void advance(struct uad_rotation *rotation, u64 counts, u64 ran_ns, u64 e
 	}
 }
 
+/*
+ * In two parts, since x86 traps on a quotient above 64 bits, and a counter that
+ * another tool resets gives a rate that is large enough.
+ */
+static u64 idle_counts(const struct uad_rotation *rotation)
+{
+	u64 rest;
+	const u64 whole = div64_u64_rem(rotation->rate.counts, rotation->rate.ns, &rest);
+
+	return rotation->idle_ns * whole +
+	       mul_u64_u64_div_u64(rotation->idle_ns, rest, rotation->rate.ns);
+}
+
 /* Interrupts off, on the event's CPU. Zero @rotation whenever @perf is a new event. */
 bool uad_rotation_read(struct uad_rotation *rotation, struct perf_event *perf, u64 *estimate)
 {
@@ -59,8 +72,7 @@ bool uad_rotation_read(struct uad_rotation *rotation, struct perf_event *perf, u
 	if (rotation->idle_ns) {
 		if (!rotation->rate.ns || rotation->starved_ns > MAX_WAIT_NS)
 			return false;
-		rotation->estimate += mul_u64_u64_div_u64(rotation->idle_ns, rotation->rate.counts,
-							  rotation->rate.ns);
+		rotation->estimate += idle_counts(rotation);
 		rotation->idle_ns = 0;
 	}
 	*estimate = rotation->estimate;
