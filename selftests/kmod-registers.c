@@ -64,11 +64,11 @@ static void check_ipis(const char *name, int fd, struct uad_access *accesses, ui
 	long before[CPUS];
 
 	for (int cpu = 0; cpu < CPUS; cpu++)
-		before[cpu] = irq_count("CAL:", cpu);
+		before[cpu] = interrupts("CAL:", cpu);
 	for (int i = 0; i < REPEATS; i++)
 		ktap_require(!(count ? batch(fd, accesses, count) : read_register(fd, TSC, NULL)));
 	for (int cpu = 0; cpu < CPUS; cpu++)
-		seen[cpu] = '0' + (irq_count("CAL:", cpu) - before[cpu] + REPEATS / 2) / REPEATS;
+		seen[cpu] = '0' + (interrupts("CAL:", cpu) - before[cpu] + REPEATS / 2) / REPEATS;
 	if (!ktap_ok(!strcmp(seen, expected), "%s", name))
 		ktap_note("IPIs by CPU: %s", seen);
 }

@@ -59,14 +59,14 @@ static void test_poll(void)
 static void test_full(void)
 {
 	struct stream stream = stream_start("cpu1", clock_every(MS, 8));
-	const long wakeups = irq_count("IWI:", 1);
+	const long wakeups = interrupts("IWI:", 1);
 	struct sample latest;
 
 	sleep_ns(200 * MS);
 	latest = stream_latest(&stream);
 	ktap_ok(now_ns() - latest.time_ns < 5 * MS && !latest.flags && latest.valid == 1,
 		"the latest record is fresh with the ring full");
-	ktap_ok(irq_count("IWI:", 1) - wakeups < 50, "an absent reader is not woken at each tick");
+	ktap_ok(interrupts("IWI:", 1) - wakeups < 50, "an absent reader is not woken at each tick");
 	stream_stop(&stream);
 	ktap_equal(stream.delivered, 6, "a full ring keeps its oldest records");
 	ktap_ok(stream_adds_up(&stream) && stream.producer->lost > 150,
@@ -109,10 +109,10 @@ static void test_read_now(void)
 	ktap_equal(streams[0].producer->head, 1, "and leaves the ring alone");
 
 	before = now_ns();
-	ipis = irq_count("CAL:", 2);
+	ipis = interrupts("CAL:", 2);
 	for (int i = 0; i < 200; i++)
 		ktap_require(!read_streams(all, fds, COUNT(fds)));
-	ktap_within(irq_count("CAL:", 2) - ipis, 200, 25, "two streams of a CPU share an IPI");
+	ktap_within(interrupts("CAL:", 2) - ipis, 200, 25, "two streams of a CPU share an IPI");
 	for (size_t i = 0; i < COUNT(streams); i++)
 		ktap_ok(stream_latest(&streams[i]).time_ns > before, "stream %zu was read", i);
 }

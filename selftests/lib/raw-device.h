@@ -85,10 +85,12 @@ static inline void set_online(int cpu, bool online)
 	ktap_require(!write_file(path, online ? "1" : "0"));
 }
 
-/* From a row of /proc/interrupts: "CAL:" for function calls, "LOC:" for the timer. */
-static inline long irq_count(const char *row, int cpu)
+#define IRQ_TABLE "/proc/interrupts"
+
+/* From one of its rows: "CAL:" for function calls, "LOC:" for the timer. */
+static inline long interrupts(const char *row, int cpu)
 {
-	FILE *file = fopen("/proc/interrupts", "r");
+	FILE *file = fopen(IRQ_TABLE, "r");
 	char line[512], *field = NULL;
 	long count = 0;
 
