@@ -30,13 +30,14 @@ static int request_and_spin(struct p9_client *client, struct p9_req_t *req)
 }
 
 /*
- * CPUs take turns, and a busy one keeps its turn until it programs a timer. Left to the scheduler's
- * tick, that would make the other CPUs' interrupts milliseconds late.
+ * CPUs take turns, and a busy one keeps its turn until it pauses. Left to itself, it
+ * would make the other CPUs' interrupts milliseconds late.
  */
 static enum hrtimer_restart end_slice(struct hrtimer *timer)
 {
 	if (is_idle_task(current) || timer != this_cpu_ptr(&slice_timer))
 		return HRTIMER_NORESTART;
+	cpu_relax();
 	hrtimer_forward_now(timer, slice_us * NSEC_PER_USEC);
 	return HRTIMER_RESTART;
 }
