@@ -35,12 +35,12 @@ devices() {
 	awk -F, -v event="$1" '$3 == event && !seen[$2]++ { print $2 }' "$csv" | xargs
 }
 
-# integral DEVICE EVENT: a rate in $csv, added up over its intervals.
-integral() {
+# mean DEVICE EVENT: of a rate in $csv, weighted by the length of each interval.
+mean() {
 	awk -F, -v device="$1" -v event="$2" '$2 == device && $3 == event {
 		sum += $4 * ($1 - last)
 		last = $1
-	} END { printf "%f\n", sum }' "$csv"
+	} END { printf "%f\n", sum / last }' "$csv"
 }
 
 # reads DEVICE EVENT VALUE: the one value in $csv is right within 1 %.
