@@ -1,0 +1,768 @@
+! SPDX-License-Identifier: BSD-3-Clause
+! libuncadapt for Fortran. Compile this file with your program, and link with -luncadapt.
+
+! <uncadapt.h> as it is, for the module below. Unsigned integers appear as signed ones.
+module uncadapt_c
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  type, bind(c) :: c_error_t
+    integer(c_int32_t) :: code = 0, errnum = 0
+    character(kind=c_char) :: message(1016)
+  end type
+
+  type, bind(c) :: c_options_t
+    integer(c_size_t) :: size
+    integer(c_int64_t) :: buffer_ns = 0, latency_ns = 0
+  end type
+
+  type, bind(c) :: c_info_t
+    type(c_ptr) :: host, chip
+    integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns
+    integer(c_int64_t) :: delivered, lost, missed, throttled
+    integer(c_int32_t) :: event_count, series_count, finished, truncated
+  end type
+
+  type, bind(c) :: c_event_t
+    type(c_ptr) :: name, unit
+    integer(c_int32_t) :: kind, is_integer, first_series, series_count, is_estimate
+  end type
+
+  type, bind(c) :: c_series_t
+    type(c_ptr) :: device
+    integer(c_int32_t) :: event, is_node, number, node
+  end type
+
+  type, bind(c) :: uncadapt_value_t
+    integer(c_int64_t) :: time_ns, interval_ns, frame
+    real(c_double) :: value
+    integer(c_int64_t) :: integer
+    integer(c_int32_t) :: series, flags
+  end type
+
+  type, bind(c) :: c_entry_t
+    type(c_ptr) :: name, unit, device, description, problem
+    integer(c_int64_t) :: address, integer
+    real(c_double) :: value
+  end type
+
+  interface
+    type(c_ptr) function c_version() bind(c, name='uncadapt_version')
+      import
+    end function
+    integer(c_int) function c_parse_period(text, period_ns, error) &
+        bind(c, name='uncadapt_parse_period')
+      import
+      character(kind=c_char), intent(in), optional :: text(*)
+      integer(c_int64_t), intent(inout) :: period_ns
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_open(events, devices, period_ns, options, error) &
+        bind(c, name='uncadapt_open')
+      import
+      character(kind=c_char), intent(in), optional :: events(*), devices(*)
+      integer(c_int64_t), value :: period_ns
+      type(c_options_t), intent(in) :: options
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_start(session, error) bind(c, name='uncadapt_start')
+      import
+      type(c_ptr), value :: session
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_stop(session, error) bind(c, name='uncadapt_stop')
+      import
+      type(c_ptr), value :: session
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_close(session) bind(c, name='uncadapt_close')
+      import
+      type(c_ptr), value :: session
+    end subroutine
+    type(c_ptr) function c_info(session) bind(c, name='uncadapt_info')
+      import
+      type(c_ptr), value :: session
+    end function
+    type(c_ptr) function c_notice(session, index) bind(c, name='uncadapt_notice')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: index
+    end function
+    type(c_ptr) function c_event(session, index) bind(c, name='uncadapt_event')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: index
+    end function
+    type(c_ptr) function c_series(session, index) bind(c, name='uncadapt_series')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: index
+    end function
+    integer(c_int) function c_drain(session, values, capacity, error) bind(c, name='uncadapt_drain')
+      import
+      type(c_ptr), value :: session
+      type(uncadapt_value_t), intent(inout) :: values(*)
+      integer(c_int), value :: capacity
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_wait(session, timeout_ms, error) bind(c, name='uncadapt_wait')
+      import
+      type(c_ptr), value :: session
+      integer(c_int), value :: timeout_ms
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_fd(session) bind(c, name='uncadapt_fd')
+      import
+      type(c_ptr), value :: session
+    end function
+    integer(c_int) function c_drain_in_thread(session, sink, context, error) &
+        bind(c, name='uncadapt_drain_in_thread')
+      import
+      type(c_ptr), value :: session
+      type(c_funptr), value :: sink
+      type(c_ptr), value :: context
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_series_total(session, series, value) &
+        bind(c, name='uncadapt_series_total')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: series
+      type(uncadapt_value_t), intent(inout) :: value
+    end function
+    integer(c_int) function c_event_total(session, event, value) &
+        bind(c, name='uncadapt_event_total')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: event
+      type(uncadapt_value_t), intent(inout) :: value
+    end function
+    type(c_ptr) function c_open_monitor(events, devices, error) &
+        bind(c, name='uncadapt_open_monitor')
+      import
+      character(kind=c_char), intent(in), optional :: events(*), devices(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_snapshot_new(session, error) bind(c, name='uncadapt_snapshot_new')
+      import
+      type(c_ptr), value :: session
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_snapshot_free(snapshot) bind(c, name='uncadapt_snapshot_free')
+      import
+      type(c_ptr), value :: snapshot
+    end subroutine
+    integer(c_int) function c_snapshot_now(snapshot, error) bind(c, name='uncadapt_snapshot_now')
+      import
+      type(c_ptr), value :: snapshot
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_snapshot_latest(snapshot) bind(c, name='uncadapt_snapshot_latest')
+      import
+      type(c_ptr), value :: snapshot
+    end subroutine
+    integer(c_int) function c_series_between(before, after, series, value) &
+        bind(c, name='uncadapt_series_between')
+      import
+      type(c_ptr), value :: before, after
+      integer(c_int32_t), value :: series
+      type(uncadapt_value_t), intent(inout) :: value
+    end function
+    integer(c_int) function c_event_between(before, after, event, value) &
+        bind(c, name='uncadapt_event_between')
+      import
+      type(c_ptr), value :: before, after
+      integer(c_int32_t), value :: event
+      type(uncadapt_value_t), intent(inout) :: value
+    end function
+    integer(c_int) function c_record(session, fd, error) bind(c, name='uncadapt_record')
+      import
+      type(c_ptr), value :: session
+      integer(c_int), value :: fd
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_save(session, error) bind(c, name='uncadapt_save')
+      import
+      type(c_ptr), value :: session
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_replay(fd, error) bind(c, name='uncadapt_replay')
+      import
+      integer(c_int), value :: fd
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_list(pattern, error) bind(c, name='uncadapt_list')
+      import
+      character(kind=c_char), intent(in), optional :: pattern(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_read(names, devices, error) bind(c, name='uncadapt_read')
+      import
+      character(kind=c_char), intent(in), optional :: names(*), devices(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_table_entry(table, index) bind(c, name='uncadapt_table_entry')
+      import
+      type(c_ptr), value :: table
+      integer(c_int32_t), value :: index
+    end function
+    subroutine c_table_free(table) bind(c, name='uncadapt_table_free')
+      import
+      type(c_ptr), value :: table
+    end subroutine
+  end interface
+end module
+
+! The calls of <uncadapt.h> under the same names, with Fortran's strings and optional arguments.
+! Indices count from 0, as in C. A call that fails fills in its error argument; without one, it
+! prints why and stops the program, as Fortran's own statements do without stat=.
+module uncadapt
+  use, intrinsic :: iso_fortran_env, only: error_unit
+  use uncadapt_c
+  implicit none
+  private
+
+  public :: uncadapt_version, uncadapt_parse_period
+  public :: uncadapt_open, uncadapt_start, uncadapt_stop, uncadapt_close
+  public :: uncadapt_info, uncadapt_notice, uncadapt_event, uncadapt_series
+  public :: uncadapt_value_t, uncadapt_drain, uncadapt_wait, uncadapt_fd
+  public :: uncadapt_sink, uncadapt_drain_in_thread, uncadapt_series_total, uncadapt_event_total
+  public :: uncadapt_open_monitor, uncadapt_snapshot_new, uncadapt_snapshot_free
+  public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
+  public :: uncadapt_series_between, uncadapt_event_between
+  public :: uncadapt_record, uncadapt_save, uncadapt_replay, uncadapt_list, uncadapt_read
+
+  integer, parameter, public :: UNCADAPT_OK = 0, UNCADAPT_ERR_SYSTEM = 1, &
+    UNCADAPT_ERR_INVALID = 2, UNCADAPT_ERR_NO_MODULE = 3, UNCADAPT_ERR_FILE_MODE = 4, &
+    UNCADAPT_ERR_POLICY = 5, UNCADAPT_ERR_UNKNOWN_NAME = 6, UNCADAPT_ERR_NO_DEVICE = 7, &
+    UNCADAPT_ERR_UNAVAILABLE = 8, UNCADAPT_ERR_BUSY = 9, UNCADAPT_ERR_LIMIT = 10, &
+    UNCADAPT_ERR_DAMAGED = 11
+  integer, parameter, public :: UNCADAPT_AMOUNT = 0, UNCADAPT_RATE = 1, UNCADAPT_RATIO = 2, &
+    UNCADAPT_LEVEL = 3
+  integer, parameter, public :: UNCADAPT_VALID = 1, UNCADAPT_PARTIAL = 2
+
+  integer, parameter :: EINVAL = 22
+
+  type, public :: uncadapt_session_t
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: uncadapt_snapshot_t
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: uncadapt_error_t
+    integer :: code = UNCADAPT_OK, errnum = 0
+    character(:), allocatable :: message
+  end type
+
+  type, public :: uncadapt_info_t
+    character(:), allocatable :: host, chip
+    integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns
+    integer(c_int64_t) :: delivered, lost, missed, throttled
+    integer :: event_count, series_count
+    logical :: finished, truncated
+  end type
+
+  type, public :: uncadapt_event_t
+    character(:), allocatable :: name, unit
+    integer :: kind, first_series, series_count
+    logical :: is_integer, is_estimate
+  end type
+
+  type, public :: uncadapt_series_t
+    character(:), allocatable :: device
+    integer :: event, number, node
+    logical :: is_node
+  end type
+
+  type, public :: uncadapt_entry_t
+    character(:), allocatable :: name, unit, device, description
+    character(:), allocatable :: problem ! '' if there is none
+    integer(c_int64_t) :: address, integer
+    real(c_double) :: value
+  end type
+
+  abstract interface
+    subroutine uncadapt_sink(context, values, count) bind(c)
+      import
+      type(c_ptr), value :: context
+      integer(c_int), value :: count
+      type(uncadapt_value_t), intent(in) :: values(count)
+    end subroutine
+  end interface
+
+contains
+
+  ! An absent string stays unallocated, which makes it absent in the next call: C's NULL.
+  subroutine to_c(text, chars)
+    character(*), intent(in), optional :: text
+    character(kind=c_char), allocatable, intent(out) :: chars(:)
+    integer :: i
+
+    if (present(text)) allocate (chars, source=[(text(i:i), i=1, len_trim(text)), c_null_char])
+  end subroutine
+
+  ! Not a function: gfortran keeps the length of a result in a variable that threads share.
+  subroutine from_chars(chars, text)
+    character(kind=c_char), intent(in) :: chars(*)
+    character(:), allocatable, intent(out) :: text
+    integer :: length
+
+    length = 0
+    do while (chars(length + 1) /= c_null_char)
+      length = length + 1
+    end do
+    allocate (character(length) :: text)
+    text(:) = transfer(chars(:length), text)
+  end subroutine
+
+  subroutine from_c(address, text)
+    type(c_ptr), intent(in) :: address
+    character(:), allocatable, intent(out) :: text
+    character(kind=c_char), pointer, contiguous :: chars(:)
+
+    text = ''
+    if (.not. c_associated(address)) return
+    call c_f_pointer(address, chars, [huge(0)])
+    call from_chars(chars, text)
+  end subroutine
+
+  subroutine fail(code, errnum, message, error)
+    integer, intent(in) :: code, errnum
+    character(*), intent(in) :: message
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (.not. present(error)) then
+      write (error_unit, '("uncadapt: ", a)') message
+      flush (error_unit)
+      error stop 1
+    end if
+    error%code = code
+    error%errnum = errnum
+    error%message = message
+  end subroutine
+
+  ! For mistakes that C reports with no message, or would crash on.
+  logical function holds(condition, message, error)
+    logical, intent(in) :: condition
+    character(*), intent(in) :: message
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    holds = condition
+    if (present(error)) error%message = ''
+    if (.not. holds) call fail(UNCADAPT_ERR_INVALID, EINVAL, message, error)
+  end function
+
+  logical function is_open(handle, error)
+    type(c_ptr), intent(in) :: handle
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    is_open = holds(c_associated(handle), 'the session or snapshot is not open', error)
+  end function
+
+  subroutine conclude(success, cause, error)
+    logical, intent(in) :: success
+    type(c_error_t), intent(in) :: cause
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(:), allocatable :: message
+
+    if (present(error)) error%message = ''
+    if (success) return
+    call from_chars(cause%message, message)
+    call fail(cause%code, cause%errnum, message, error)
+  end subroutine
+
+  function uncadapt_version() result(version)
+    character(:), allocatable :: version
+
+    call from_c(c_version(), version)
+  end function
+
+  subroutine uncadapt_parse_period(text, period_ns, error)
+    character(*), intent(in) :: text
+    integer(c_int64_t), intent(out) :: period_ns
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    period_ns = 0
+    status = c_parse_period(trim(text)//c_null_char, period_ns, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_open(session, period_ns, events, devices, buffer_ns, latency_ns, error)
+    type(uncadapt_session_t), intent(out) :: session
+    integer(c_int64_t), intent(in) :: period_ns
+    character(*), intent(in), optional :: events, devices
+    integer(c_int64_t), intent(in), optional :: buffer_ns, latency_ns
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_events(:), c_devices(:)
+    type(c_options_t) :: options
+    type(c_error_t) :: cause
+
+    options%size = c_sizeof(options)
+    if (present(buffer_ns)) options%buffer_ns = buffer_ns
+    if (present(latency_ns)) options%latency_ns = latency_ns
+    call to_c(events, c_events)
+    call to_c(devices, c_devices)
+    session%handle = c_open(c_events, c_devices, period_ns, options, cause)
+    call conclude(c_associated(session%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_start(session, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_start, session%handle, error)
+  end subroutine
+
+  subroutine uncadapt_stop(session, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_stop, session%handle, error)
+  end subroutine
+
+  subroutine act(action, handle, error)
+    procedure(c_start) :: action
+    type(c_ptr), intent(in) :: handle
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(handle, error)) return
+    status = action(handle, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_close(session)
+    type(uncadapt_session_t), intent(inout) :: session
+
+    call c_close(session%handle)
+    session%handle = c_null_ptr
+  end subroutine
+
+  subroutine uncadapt_info(session, info, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_info_t), intent(out) :: info
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_info_t), pointer :: raw
+
+    if (.not. is_open(session%handle, error)) return
+    call c_f_pointer(c_info(session%handle), raw)
+    call from_c(raw%host, info%host)
+    call from_c(raw%chip, info%chip)
+    info%period_ns = raw%period_ns
+    info%start_ns = raw%start_ns
+    info%end_ns = raw%end_ns
+    info%realtime_offset_ns = raw%realtime_offset_ns
+    info%delivered = raw%delivered
+    info%lost = raw%lost
+    info%missed = raw%missed
+    info%throttled = raw%throttled
+    info%event_count = raw%event_count
+    info%series_count = raw%series_count
+    info%finished = raw%finished /= 0
+    info%truncated = raw%truncated /= 0
+  end subroutine
+
+  ! The text is '' past the last one.
+  subroutine uncadapt_notice(session, index, text, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: index
+    character(:), allocatable, intent(out) :: text
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    text = ''
+    if (is_open(session%handle, error)) call from_c(c_notice(session%handle, index), text)
+  end subroutine
+
+  subroutine uncadapt_event(session, index, event, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: index
+    type(uncadapt_event_t), intent(out) :: event
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_event_t), pointer :: raw
+    type(c_ptr) :: address
+
+    if (.not. is_open(session%handle, error)) return
+    address = c_event(session%handle, index)
+    if (.not. holds(c_associated(address), 'there is no event of this index', error)) return
+    call c_f_pointer(address, raw)
+    call from_c(raw%name, event%name)
+    call from_c(raw%unit, event%unit)
+    event%kind = raw%kind
+    event%first_series = raw%first_series
+    event%series_count = raw%series_count
+    event%is_integer = raw%is_integer /= 0
+    event%is_estimate = raw%is_estimate /= 0
+  end subroutine
+
+  subroutine uncadapt_series(session, index, series, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: index
+    type(uncadapt_series_t), intent(out) :: series
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_series_t), pointer :: raw
+    type(c_ptr) :: address
+
+    if (.not. is_open(session%handle, error)) return
+    address = c_series(session%handle, index)
+    if (.not. holds(c_associated(address), 'there is no series of this index', error)) return
+    call c_f_pointer(address, raw)
+    call from_c(raw%device, series%device)
+    series%event = raw%event
+    series%number = raw%number
+    series%node = raw%node
+    series%is_node = raw%is_node /= 0
+  end subroutine
+
+  ! Fills in values(1:count).
+  subroutine uncadapt_drain(session, values, count, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_value_t), intent(out) :: values(:)
+    integer, intent(out) :: count
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    count = 0
+    if (.not. is_open(session%handle, error)) return
+    status = c_drain(session%handle, values, size(values), cause)
+    count = max(status, 0)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_wait(session, timeout_ms, ready, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: timeout_ms
+    logical, intent(out), optional :: ready
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (present(ready)) ready = .false.
+    if (.not. is_open(session%handle, error)) return
+    status = c_wait(session%handle, timeout_ms, cause)
+    if (present(ready)) ready = status > 0
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  integer function uncadapt_fd(session)
+    type(uncadapt_session_t), intent(in) :: session
+
+    uncadapt_fd = -1
+    if (c_associated(session%handle)) uncadapt_fd = c_fd(session%handle)
+  end function
+
+  subroutine uncadapt_drain_in_thread(session, sink, context, error)
+    type(uncadapt_session_t), intent(in) :: session
+    procedure(uncadapt_sink) :: sink
+    type(c_ptr), intent(in) :: context
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(session%handle, error)) return
+    status = c_drain_in_thread(session%handle, c_funloc(sink), context, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine total(get, session, index, value, error)
+    procedure(c_event_total) :: get
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: index
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (.not. is_open(session%handle, error)) return
+    if (get(session%handle, index, value) /= 0) &
+      call fail(UNCADAPT_ERR_INVALID, EINVAL, 'the index is out of range', error)
+  end subroutine
+
+  subroutine uncadapt_series_total(session, series, value, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: series
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call total(c_series_total, session, series, value, error)
+  end subroutine
+
+  subroutine uncadapt_event_total(session, event, value, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: event
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call total(c_event_total, session, event, value, error)
+  end subroutine
+
+  subroutine uncadapt_open_monitor(session, events, devices, error)
+    type(uncadapt_session_t), intent(out) :: session
+    character(*), intent(in), optional :: events, devices
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_events(:), c_devices(:)
+    type(c_error_t) :: cause
+
+    call to_c(events, c_events)
+    call to_c(devices, c_devices)
+    session%handle = c_open_monitor(c_events, c_devices, cause)
+    call conclude(c_associated(session%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_snapshot_new(session, snapshot, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_snapshot_t), intent(out) :: snapshot
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+
+    if (.not. is_open(session%handle, error)) return
+    snapshot%handle = c_snapshot_new(session%handle, cause)
+    call conclude(c_associated(snapshot%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_snapshot_free(snapshot)
+    type(uncadapt_snapshot_t), intent(inout) :: snapshot
+
+    call c_snapshot_free(snapshot%handle)
+    snapshot%handle = c_null_ptr
+  end subroutine
+
+  subroutine uncadapt_snapshot_now(snapshot, error)
+    type(uncadapt_snapshot_t), intent(in) :: snapshot
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_snapshot_now, snapshot%handle, error)
+  end subroutine
+
+  subroutine uncadapt_snapshot_latest(snapshot, error)
+    type(uncadapt_snapshot_t), intent(in) :: snapshot
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (is_open(snapshot%handle, error)) call c_snapshot_latest(snapshot%handle)
+  end subroutine
+
+  subroutine between(get, before, after, index, value, error)
+    procedure(c_event_between) :: get
+    type(uncadapt_snapshot_t), intent(in) :: before, after
+    integer, intent(in) :: index
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (.not. is_open(before%handle, error)) return
+    if (.not. is_open(after%handle, error)) return
+    if (get(before%handle, after%handle, index, value) /= 0) &
+      call fail(UNCADAPT_ERR_INVALID, EINVAL, &
+                'the index is out of range, or the snapshots are of two sessions', error)
+  end subroutine
+
+  subroutine uncadapt_series_between(before, after, series, value, error)
+    type(uncadapt_snapshot_t), intent(in) :: before, after
+    integer, intent(in) :: series
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call between(c_series_between, before, after, series, value, error)
+  end subroutine
+
+  subroutine uncadapt_event_between(before, after, event, value, error)
+    type(uncadapt_snapshot_t), intent(in) :: before, after
+    integer, intent(in) :: event
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call between(c_event_between, before, after, event, value, error)
+  end subroutine
+
+  ! The descriptor is POSIX's, not a Fortran unit.
+  subroutine uncadapt_record(session, fd, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: fd
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(session%handle, error)) return
+    status = c_record(session%handle, fd, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_save(session, error)
+    type(uncadapt_session_t), intent(in) :: session
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_save, session%handle, error)
+  end subroutine
+
+  subroutine uncadapt_replay(session, fd, error)
+    type(uncadapt_session_t), intent(out) :: session
+    integer, intent(in) :: fd
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+
+    session%handle = c_replay(fd, cause)
+    call conclude(c_associated(session%handle), cause, error)
+  end subroutine
+
+  ! Copies a table and frees it, so that Fortran needs no handle for one.
+  subroutine take_table(table, cause, entries, error)
+    type(c_ptr), intent(in) :: table
+    type(c_error_t), intent(in) :: cause
+    type(uncadapt_entry_t), allocatable, intent(out) :: entries(:)
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_entry_t), pointer :: raw
+    integer :: count, i
+
+    count = 0
+    if (c_associated(table)) then
+      do while (c_associated(c_table_entry(table, count)))
+        count = count + 1
+      end do
+    end if
+    allocate (entries(count))
+    do i = 1, count
+      call c_f_pointer(c_table_entry(table, i - 1), raw)
+      call from_c(raw%name, entries(i)%name)
+      call from_c(raw%unit, entries(i)%unit)
+      call from_c(raw%device, entries(i)%device)
+      call from_c(raw%description, entries(i)%description)
+      call from_c(raw%problem, entries(i)%problem)
+      entries(i)%address = raw%address
+      entries(i)%integer = raw%integer
+      entries(i)%value = raw%value
+    end do
+    call conclude(c_associated(table), cause, error)
+    call c_table_free(table)
+  end subroutine
+
+  subroutine uncadapt_list(entries, pattern, error)
+    type(uncadapt_entry_t), allocatable, intent(out) :: entries(:)
+    character(*), intent(in), optional :: pattern
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_pattern(:)
+    type(c_error_t) :: cause
+    type(c_ptr) :: table
+
+    call to_c(pattern, c_pattern)
+    table = c_list(c_pattern, cause)
+    call take_table(table, cause, entries, error)
+  end subroutine
+
+  subroutine uncadapt_read(entries, names, devices, error)
+    type(uncadapt_entry_t), allocatable, intent(out) :: entries(:)
+    character(*), intent(in) :: names
+    character(*), intent(in), optional :: devices
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_devices(:)
+    type(c_error_t) :: cause
+    type(c_ptr) :: table
+
+    call to_c(devices, c_devices)
+    table = c_read(trim(names)//c_null_char, c_devices, cause)
+    call take_table(table, cause, entries, error)
+  end subroutine
+end module
