@@ -5,7 +5,10 @@ KERNELS ?= 6.1 6.12
 TESTS ?=
 
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
+GUEST_PACKAGES += gfortran python3
 TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/examples/tracer.c)
+
+include Documentation/examples/Makefile selftests/hardware/Makefile
 
 .PHONY: guest-packages rig guest check
 
@@ -40,7 +43,8 @@ rig: $(KERNELS:%=rig-%)
 
 # A second make, so that nothing is compiled before its packages are there.
 guest: guest-packages
-	$(MAKE) rig $(KERNELS:%=module-%) user $(TEST_PROGRAMS)
+	$(MAKE) rig $(KERNELS:%=module-%) user $(TEST_PROGRAMS) \
+		examples $(FORTRAN_TEST) $(CHECK_HARDWARE)
 
 check: guest
 	@O='$(O)' KERNELS='$(KERNELS)' TESTS='$(TESTS)' selftests/run.sh
