@@ -55,6 +55,11 @@ for compiler in "cc -std=c99 -x c" "c++ -std=c++11 -x c++"; do
 	done
 done
 
+# shellcheck disable=SC2046
+ktap_ok "the Fortran example builds on the installed module" gfortran -J"$TMPDIR" -o "$program" \
+	"$(flags --variable=includedir)/uncadapt.f90" \
+	"$root$prefix/share/doc/uncadapt/examples/matmul.f90" $(flags --libs)
+
 declared=$(grep -Eo '\<uncadapt_[a-z_]+\(' libuser/uncadapt.h | tr -d '(' | grep -vx uncadapt_sink | sort -u)
 ktap_equal "the shared library exports the header's functions, versioned, and no more" \
 	"$(nm -D --defined-only "$lib/libuncadapt.so" |

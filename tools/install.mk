@@ -5,9 +5,11 @@ PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
 DOCDIR ?= $(DATADIR)/doc/uncadapt
 MODULE_INSTALL_DIR ?= /lib/modules/$(KERNEL_RELEASE)/extra
 
-HEADERS := libuser/uncadapt.h kmod/uapi/uncore_adapt.h
+# The Fortran module is source: a compiled one suits only the compiler that made it.
+HEADERS := libuser/uncadapt.h kmod/uapi/uncore_adapt.h libuser/fortran/uncadapt.f90
 LIBRARY_LINKS := libuncadapt.so.$(SOVERSION) libuncadapt.so
 DOCUMENTS := $(wildcard README.md Documentation/*.md)
+EXAMPLE_SOURCES := $(wildcard Documentation/examples/*.*)
 
 # The running system's caches are none of a staged install's business. su may leave sbin off PATH.
 system_tool = $(if $(DESTDIR),,PATH="$$PATH:/usr/sbin:/sbin" $(1))
@@ -29,6 +31,7 @@ install-user: user
 	for link in $(LIBRARY_LINKS); do ln -sf $(SHARED) "$(DESTDIR)$(LIBDIR)/$$link" || exit; done
 	install -D -m 644 -t "$(DESTDIR)$(INCLUDEDIR)" $(HEADERS)
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" $(DOCUMENTS)
+	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" $(EXAMPLE_SOURCES)
 	install -D -m 644 libuser/uncadapt.pc.in "$(DESTDIR)$(PKGCONFIGDIR)/uncadapt.pc"
 	sed -i -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(call from_prefix,$(LIBDIR))|' \
 		-e 's|@INCLUDEDIR@|$(call from_prefix,$(INCLUDEDIR))|' -e 's|@VERSION@|$(VERSION)|' \
@@ -43,7 +46,9 @@ uninstall-user:
 	rm -f "$(DESTDIR)$(BINDIR)/uncadapt" "$(DESTDIR)$(PKGCONFIGDIR)/uncadapt.pc" \
 		$(patsubst %,"$(DESTDIR)$(LIBDIR)/%",$(SHARED) $(LIBRARY_LINKS) libuncadapt.a) \
 		$(patsubst %,"$(DESTDIR)$(INCLUDEDIR)/%",$(notdir $(HEADERS))) \
-		$(patsubst %,"$(DESTDIR)$(DOCDIR)/%",$(notdir $(DOCUMENTS)))
+		$(patsubst %,"$(DESTDIR)$(DOCDIR)/%",$(notdir $(DOCUMENTS))) \
+		$(patsubst %,"$(DESTDIR)$(DOCDIR)/examples/%",$(notdir $(EXAMPLE_SOURCES)))
+	$(call remove_if_empty,$(DESTDIR)$(DOCDIR)/examples)
 	$(call remove_if_empty,$(DESTDIR)$(DOCDIR))
 	$(LDCONFIG)
 
