@@ -22,7 +22,7 @@
 #define MAX_REREAD 3
 
 enum health {
-	HEALTHY,
+	HEALTHY = 0,
 	UNREAD, /* has no baseline yet */
 	FAILING, /* can go on from its last reading, if that is recent */
 	BROKEN, /* has missed counts */
@@ -33,8 +33,8 @@ struct uad_column {
 	u64 last; /* the previous reading */
 	u64 mask;
 	u32 msr;
+	u32 health;
 	u8 shift;
-	u8 health;
 	bool is_gauge;
 	bool is_box;
 	struct uad_event *event;
@@ -71,16 +71,33 @@ static noinline void mark_recovered(struct uad_channels *channels, struct uad_co
 }
 
 static __always_inline void take(struct uad_channels *channels, struct uad_column *column,
-				 u64 reading, u64 now)
+				 bool is_gauge, int failed, u64 reading, u64 now)
 {
-	if (unlikely(column->health != HEALTHY))
+	/* One branch for all that is unusual. */
+	if (unlikely(failed | column->health)) {
+		if (failed) {
+			mark_failed(channels, column);
+			return;
+		}
 		mark_recovered(channels, column, reading, now);
-	if (column->is_gauge) {
+	}
+	if (is_gauge) {
 		*column->value = reading & column->mask;
 	} else {
-		*column->value += (reading - column->last) & column->mask;
+		const u64 last = column->last;
+
 		column->last = reading;
+		*column->value += (reading - last) & column->mask;
 	}
+}
+
+static __always_inline void take_register(struct uad_channels *channels, struct uad_column *column,
+					  bool is_gauge, u64 now)
+{
+	u64 reading;
+	const int err = rdmsrq_safe(column->msr, &reading);
+
+	take(channels, column, is_gauge, err, reading >> column->shift, now);
 }
 
 static __always_inline bool read_perf(const struct uad_column *column, u64 *reading)
@@ -119,25 +136,28 @@ static bool read_event(const struct uad_column *column, u64 *reading)
 	return false;
 }
 
+/* Out of line, so that a stream of registers does not pay for its variables. */
+static noinline void take_events(struct uad_channels *channels, u64 now)
+{
+	for (struct uad_column *column = channels->events; column != channels->end; column++) {
+		u64 reading = 0;
+		const bool failed = !read_event(column, &reading);
+
+		take(channels, column, false, failed, reading, now);
+	}
+}
+
 /* The hot path: no allocation, lock or look-up. */
 void uad_channels_sample(struct uad_channels *channels, u64 now)
 {
 	struct uad_column *column = channels->columns;
-	const struct uad_column *const events = channels->events;
-	u64 reading;
 
-	for (; column != events; column++) {
-		if (likely(!rdmsrq_safe(column->msr, &reading)))
-			take(channels, column, reading >> column->shift, now);
-		else
-			mark_failed(channels, column);
-	}
-	for (; column != channels->end; column++) {
-		if (likely(read_event(column, &reading)))
-			take(channels, column, reading, now);
-		else
-			mark_failed(channels, column);
-	}
+	for (; column != channels->gauges; column++)
+		take_register(channels, column, false, now);
+	for (; column != channels->events; column++)
+		take_register(channels, column, true, now);
+	if (column != channels->end)
+		take_events(channels, now);
 	channels->record->time_ns = now;
 }
 
@@ -302,12 +322,27 @@ static int init_event(struct uad_column *column, const struct uad_caller *caller
 	return column->rotation ? 0 : -ENOMEM;
 }
 
+/* Columns are sorted by this, so that a tick need not ask each what it is. */
+enum run {
+	RUN_COUNTERS,
+	RUN_GAUGES,
+	RUN_EVENTS,
+	RUNS
+};
+
+static enum run run_of(const struct uad_channel *wanted)
+{
+	if (wanted->source != UAD_SOURCE_REGISTER)
+		return RUN_EVENTS;
+	return wanted->flags & UAD_CHANNEL_GAUGE ? RUN_GAUGES : RUN_COUNTERS;
+}
+
 /* Fails only for lack of memory: see uad_channels_error(). Free @channels either way. */
 int uad_channels_init(struct uad_channels *channels, const struct uad_caller *caller, u32 device,
 		      const struct uad_channel *wanted, u32 count)
 {
-	struct uad_column *next_register, *next_event;
-	u32 registers = 0;
+	struct uad_column *next[RUNS];
+	u32 lengths[RUNS] = {};
 
 	channels->count = count;
 	channels->record_size = struct_size(channels->record, data, UAD_VALID_WORDS(count) + count);
@@ -318,15 +353,16 @@ int uad_channels_init(struct uad_channels *channels, const struct uad_caller *ca
 		return -ENOMEM;
 
 	for (u32 i = 0; i < count; i++)
-		registers += wanted[i].source == UAD_SOURCE_REGISTER;
-	channels->events = channels->columns + registers;
-	channels->end = channels->columns + count;
-	next_register = channels->columns;
-	next_event = channels->events;
+		lengths[run_of(&wanted[i])]++;
+	channels->gauges = channels->columns + lengths[RUN_COUNTERS];
+	channels->events = channels->gauges + lengths[RUN_GAUGES];
+	channels->end = channels->events + lengths[RUN_EVENTS];
+	next[RUN_COUNTERS] = channels->columns;
+	next[RUN_GAUGES] = channels->gauges;
+	next[RUN_EVENTS] = channels->events;
 
 	for (u32 i = 0; i < count; i++) {
-		const bool is_register = wanted[i].source == UAD_SOURCE_REGISTER;
-		struct uad_column *column = is_register ? next_register++ : next_event++;
+		struct uad_column *column = next[run_of(&wanted[i])]++;
 		struct uad_channel *channel = &channels->wanted[i];
 
 		*channel = wanted[i];
@@ -336,7 +372,7 @@ int uad_channels_init(struct uad_channels *channels, const struct uad_caller *ca
 		column->health = UNREAD;
 		if (channel->reserved)
 			channel->error = -EINVAL;
-		else if (is_register)
+		else if (column < channels->events)
 			channel->error = init_register(column, caller, device);
 		else
 			channel->error = init_event(column, caller, device);

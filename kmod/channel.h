@@ -14,7 +14,8 @@ struct uad_column;
 /* A stream's channels, and the record in which their totals grow. */
 struct uad_channels {
 	struct uad_record *record;
-	struct uad_column *columns; /* the registers, then the events */
+	struct uad_column *columns; /* registers that count, then gauges, then events */
+	struct uad_column *gauges;
 	struct uad_column *events;
 	struct uad_column *end;
 	struct uad_channel *wanted; /* as configured, in the record's order */
