@@ -8,18 +8,44 @@
 
 #define MIN_RING_RECORDS 4
 
-void uad_ring_set_latest(struct uad_ring *ring, const struct uad_record *record)
+/* Records are copied in blocks. The smallest is a header, a bitmap and a value. */
+#define BLOCK_WORDS 4
+static_assert(sizeof(struct uad_record) / sizeof(u64) + 2 > BLOCK_WORDS);
+
+static __always_inline void copy_block(u64 *to, u64 *also_to, const u64 *from)
+{
+	also_to[0] = to[0] = from[0];
+	also_to[1] = to[1] = from[1];
+	also_to[2] = to[2] = from[2];
+	also_to[3] = to[3] = from[3];
+}
+
+/* Makes @record the latest and copies it to @slot, in one pass. */
+static __always_inline void publish(struct uad_ring *ring, const struct uad_record *record,
+				    u64 *slot)
 {
 	u32 *sequence = &ring->producer->latest_sequence;
 	const u64 *from = (const u64 *)record;
+	const u32 begun = *sequence + 1;
+	u64 *latest = ring->latest;
+	long i = (long)ring->words - BLOCK_WORDS;
 
-	WRITE_ONCE(*sequence, *sequence + 1);
+	WRITE_ONCE(*sequence, begun);
 	/* Both barriers pair with the reader's loads of the sequence around its copy. */
 	smp_wmb();
-	for (u32 i = 0; i < ring->words; i++)
-		ring->latest[i] = from[i];
+	do {
+		copy_block(latest + i, slot + i, from + i);
+		i -= BLOCK_WORDS;
+	} while (i > 0);
+	/* This one may overlap the last. */
+	copy_block(latest, slot, from);
 	/* See above. */
-	smp_store_release(sequence, *sequence + 1);
+	smp_store_release(sequence, begun + 1);
+}
+
+void uad_ring_set_latest(struct uad_ring *ring, const struct uad_record *record)
+{
+	publish(ring, record, ring->latest);
 }
 
 /* Once for each position of the tail, so that a reader who never reads costs nothing. */
@@ -32,7 +58,11 @@ static void wake_reader(struct uad_ring *ring, u64 head)
 	tail = READ_ONCE(ring->consumer->tail);
 	if (head - tail < ring->watermark || tail == ring->woken_at)
 		return;
+	/* One who is still catching up is awake, and an interrupt each tick would hold it back. */
+	if (head - tail > ring->watermark && tail < ring->woken_for)
+		return;
 	ring->woken_at = tail;
+	ring->woken_for = head;
 	irq_work_queue(&ring->wake);
 }
 
@@ -44,17 +74,14 @@ void uad_ring_append(struct uad_ring *ring, const struct uad_record *record)
 	/* Pairs with the reader's release of the tail, after it is done with the slot. */
 	const u64 unread = head - smp_load_acquire(&ring->consumer->tail);
 
-	uad_ring_set_latest(ring, record);
 	if (likely(unread < ring->slot_mask) || record->flags & UAD_RECORD_STOP) {
-		u64 *slot = ring->slots + (head & ring->slot_mask) * ring->words;
-		const u64 *from = (const u64 *)record;
-
-		for (u32 i = 0; i < ring->words; i++)
-			slot[i] = from[i];
+		publish(ring, record, ring->slots + (head & ring->slot_mask) * ring->words);
 		/* Pairs with the reader's acquire of the head. */
 		smp_store_release(&producer->head, head + 1);
-	} else if (!record->flags) {
-		WRITE_ONCE(producer->lost, producer->lost + 1);
+	} else {
+		uad_ring_set_latest(ring, record);
+		if (!record->flags)
+			WRITE_ONCE(producer->lost, producer->lost + 1);
 	}
 	if (unlikely(unread + 1 >= ring->watermark))
 		wake_reader(ring, producer->head);

@@ -22,6 +22,7 @@ struct uad_ring {
 	u32 watermark;
 	u32 mapping_size;
 	u64 woken_at; /* the tail when the reader was last woken */
+	u64 woken_for; /* the head then */
 	struct irq_work wake;
 	wait_queue_head_t *readers;
 };
