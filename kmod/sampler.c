@@ -106,9 +106,15 @@ static noinline bool unusual_tick(struct uad_sampler *sampler, u64 now, bool ove
 	return false;
 }
 
-static u64 guarded(const struct uad_sampler *sampler, u64 expiry)
+/*
+ * When to fire for @expiry, or for a guard tick. Our ticks often fall on the
+ * scheduler's, and one nanosecond ahead of it they need not wait for it. The
+ * timer must not fire again at @now, which a coarse clock would make endless.
+ */
+static u64 alarm_for(const struct uad_sampler *sampler, u64 expiry, u64 now)
 {
-	return min_t(u64, expiry, sampler->channels.record->time_ns + UAD_GUARD_NS);
+	expiry = min_t(u64, expiry, sampler->channels.record->time_ns + UAD_GUARD_NS);
+	return likely(expiry - 1 != now) ? expiry - 1 : expiry;
 }
 
 static enum hrtimer_restart on_timer(struct hrtimer *timer)
@@ -131,7 +137,7 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	expiry = sampler->due_ns;
 	if (unlikely(paid_off - now > UAD_BURST_NS))
 		expiry = throttle(sampler, paid_off - UAD_BURST_NS);
-	hrtimer_set_expires(timer, guarded(sampler, expiry));
+	hrtimer_set_expires(timer, alarm_for(sampler, expiry, now));
 	return HRTIMER_RESTART;
 }
 
@@ -189,7 +195,7 @@ static void run_here(void *info)
 
 	mark(transition);
 	set_cpu(sampler, smp_processor_id());
-	hrtimer_start(&sampler->timer, guarded(sampler, sampler->due_ns),
+	hrtimer_start(&sampler->timer, alarm_for(sampler, sampler->due_ns, 0),
 		      HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
