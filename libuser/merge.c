@@ -68,17 +68,11 @@ static bool fill(const struct merge *merge, struct frame *frame)
 	return frame->count;
 }
 
-/* Gives the previous frame's slots back to the kernel, and finds the next, if it is complete. */
-bool merge_next(struct merge *merge, struct frame *frame, struct uncadapt_info *info)
+/* Out of line, so that streams in step do not pay for its registers. */
+static __attribute__((noinline)) bool search(struct merge *merge, struct frame *frame,
+					     struct uncadapt_info *info)
 {
-	for (uint32_t i = 0; i < frame->count; i++) {
-		struct stream *stream = &merge->streams.items[frame->streams[i]];
-
-		/* Pairs with the kernel's acquire before it reuses the slot. */
-		__atomic_store_n(&stream->consumer->tail, ++stream->tail, __ATOMIC_RELEASE);
-	}
 	frame_clear(frame);
-
 	if (fill(merge, frame))
 		return true;
 	look_at_rings(merge, info);
@@ -86,4 +80,26 @@ bool merge_next(struct merge *merge, struct frame *frame, struct uncadapt_info *
 		return true;
 	info->finished = merge->all_stopped;
 	return false;
+}
+
+/* Gives the previous frame's slots back to the kernel, and finds the next, if it is complete. */
+bool merge_next(struct merge *merge, struct frame *frame, struct uncadapt_info *info)
+{
+	const struct uad_record **const records = frame->records;
+	/* Nearly always, every stream goes on with the same tick. */
+	bool in_step = frame->count == merge->streams.count;
+
+	for (uint32_t i = 0; i < frame->count; i++) {
+		struct stream *stream = &merge->streams.items[frame->streams[i]];
+		const uint64_t tail = ++stream->tail;
+
+		if (in_step) {
+			records[i] = stream_record(stream, tail);
+			in_step = tail != stream->head && !records[i]->flags &&
+				  records[i]->tick == records[0]->tick;
+		}
+		/* Pairs with the kernel's acquire before it reuses the slot. */
+		__atomic_store_n(&stream->consumer->tail, tail, __ATOMIC_RELEASE);
+	}
+	return in_step || search(merge, frame, info);
 }
