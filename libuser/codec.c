@@ -11,11 +11,11 @@ struct history *histories_new(struct layout *layout)
 
 		histories[i] = (struct history){
 			.record = arena_array(&layout->arena, 1, record_size(stream)),
-			.trends = ARENA_NEW(&layout->arena, struct trend, 1 + stream->column_count),
+			.slopes = ARENA_NEW(&layout->arena, uint64_t, 1 + stream->column_count),
 			.valid_words = valid_words(stream),
 			.column_count = stream->column_count,
 		};
-		if (!histories[i].record || !histories[i].trends)
+		if (!histories[i].record || !histories[i].slopes)
 			return NULL;
 	}
 	return histories;
@@ -29,7 +29,7 @@ size_t record_max_size(const struct history *history)
 
 static inline uint8_t *put_varint(uint8_t *out, uint64_t number)
 {
-	for (; number > 0x7f; number >>= 7)
+	for (; __builtin_expect(number > 0x7f, 0); number >>= 7)
 		*out++ = number | 0x80;
 	*out++ = number;
 	return out;
@@ -41,11 +41,12 @@ static inline uint8_t *put_difference(uint8_t *out, uint64_t difference)
 	return put_varint(out, difference << 1 ^ (uint64_t)((int64_t)difference >> 63));
 }
 
-static inline uint8_t *put_column(uint8_t *out, struct trend *trend, uint64_t value)
+static inline uint8_t *put_column(uint8_t *out, __u64 *last, uint64_t *slope, uint64_t value)
 {
-	const uint64_t slope = value - trend->value, surprise = slope - trend->slope;
+	const uint64_t step = value - *last, surprise = step - *slope;
 
-	*trend = (struct trend){ value, slope };
+	*last = value;
+	*slope = step;
 	return put_difference(out, surprise);
 }
 
@@ -84,19 +85,21 @@ static uint8_t *put_header(uint8_t *out, const struct history *history,
 uint8_t *record_encode(uint8_t *out, struct history *history, uint64_t tag,
 		       const struct uad_record *record)
 {
-	const __u64 *value = record->data + history->valid_words;
-	const __u64 *const end = value + history->column_count;
-	struct trend *trend = history->trends;
+	struct uad_record *const last = history->record;
+	const __u64 *const values = record->data + history->valid_words;
+	__u64 *const last_values = last->data + history->valid_words;
+	const size_t count = history->column_count;
+	uint64_t *const slopes = history->slopes;
 
-	if (follows(history, record))
+	if (__builtin_expect(follows(history, record), 1))
 		out = put_varint(out, tag);
 	else
 		out = put_header(put_varint(out, tag | TAG_HAS_HEADER), history, record);
-	history->record->tick = record->tick;
+	last->tick = record->tick;
 
-	out = put_column(out, trend, record->time_ns);
-	while (value != end)
-		out = put_column(out, ++trend, *value++);
+	out = put_column(out, &last->time_ns, slopes, record->time_ns);
+	for (size_t i = 0; i < count; i++)
+		out = put_column(out, &last_values[i], &slopes[1 + i], values[i]);
 	return out;
 }
 
@@ -138,11 +141,10 @@ static inline uint64_t get_difference(struct cursor *cursor)
 	return number >> 1 ^ -(number & 1);
 }
 
-static inline uint64_t get_column(struct cursor *cursor, struct trend *trend)
+static inline void get_column(struct cursor *cursor, __u64 *value, uint64_t *slope)
 {
-	trend->slope += get_difference(cursor);
-	trend->value += trend->slope;
-	return trend->value;
+	*slope += get_difference(cursor);
+	*value += *slope;
 }
 
 /* Decodes what follows @tag into the history's record. Fails if that is not all there. */
@@ -162,10 +164,10 @@ bool record_decode(const uint8_t **in, const uint8_t *end, struct history *histo
 		record->tick++;
 		record->flags = 0;
 	}
-	record->time_ns = get_column(&cursor, history->trends);
-	for (uint32_t i = 0; i < history->column_count; i++)
-		record->data[history->valid_words + i] =
-			get_column(&cursor, &history->trends[1 + i]);
+	get_column(&cursor, &record->time_ns, history->slopes);
+	for (size_t i = 0; i < history->column_count; i++)
+		get_column(&cursor, &record->data[history->valid_words + i],
+			   &history->slopes[1 + i]);
 	*in = cursor.in;
 	return cursor.whole;
 }

@@ -50,16 +50,13 @@ enum {
 	TAG_BITS = 2,
 };
 
-/* A column is stored as its difference from a straight line through its last two values. */
-struct trend {
-	uint64_t value;
-	uint64_t slope;
-};
-
-/* What writer and reader both know about a stream. */
+/*
+ * What writer and reader both know about a stream. A column is stored as its
+ * difference from a straight line through its last two values.
+ */
 struct history {
-	struct uad_record *record; /* the last one; the writer keeps only its header */
-	struct trend *trends; /* of the time, then of each column */
+	struct uad_record *record; /* the last one */
+	uint64_t *slopes; /* of the time, then of each column */
 	uint32_t valid_words;
 	uint32_t column_count;
 };
