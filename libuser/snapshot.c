@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Copies of every stream's latest record, and the differences between them. */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 
 #include "error.h"
@@ -8,8 +9,11 @@
 
 struct uncadapt_snapshot {
 	const struct uncadapt_session *session;
-	struct uad_record **records; /* by stream */
-	int32_t *fds;
+	struct uad_record **records; /* by stream, then NULL */
+	/* The ioctl that refreshes them all. */
+	int fd;
+	unsigned int command;
+	struct uad_stream_list list;
 	struct arena arena;
 };
 
@@ -20,12 +24,14 @@ struct pair {
 
 static bool allocate(struct uncadapt_snapshot *snapshot, const struct streams *streams)
 {
-	snapshot->records = ARENA_NEW(&snapshot->arena, struct uad_record *, streams->count);
-	snapshot->fds = ARENA_NEW(&snapshot->arena, int32_t, streams->count);
-	if (!snapshot->records || !snapshot->fds)
+	int32_t *fds = ARENA_NEW(&snapshot->arena, int32_t, streams->count);
+
+	snapshot->records = ARENA_NEW(&snapshot->arena, struct uad_record *, streams->count + 1);
+	if (!snapshot->records || !fds)
 		return false;
+	snapshot->list = (struct uad_stream_list){ (uintptr_t)fds, streams->count };
 	for (uint32_t i = 0; i < streams->count; i++) {
-		snapshot->fds[i] = streams->items[i].fd;
+		fds[i] = streams->items[i].fd;
 		snapshot->records[i] =
 			arena_array(&snapshot->arena, 1, streams->items[i].record_size);
 		if (!snapshot->records[i])
@@ -50,6 +56,13 @@ struct uncadapt_snapshot *uncadapt_snapshot_new(struct uncadapt_session *session
 		return NULL;
 	}
 	snapshot->session = session;
+	if (snapshot->list.count == 1) {
+		snapshot->fd = session->merge.streams.items->fd;
+		snapshot->command = UAD_IOC_READ_NOW;
+	} else {
+		snapshot->fd = session->all_fd;
+		snapshot->command = UAD_IOC_READ_STREAMS;
+	}
 	return snapshot;
 }
 
@@ -60,26 +73,40 @@ void uncadapt_snapshot_free(struct uncadapt_snapshot *snapshot)
 	free(snapshot);
 }
 
+static inline void copy_latest(const struct stream *stream, struct uad_record *record)
+{
+	uint32_t before;
+
+	do {
+		/* Both barriers pair with the kernel's stores of the sequence around its copy. */
+		before =
+			__atomic_load_n(&stream->producer->latest_sequence, __ATOMIC_ACQUIRE) & ~1U;
+		memcpy(record, stream->latest, stream->record_size);
+		__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	} while (__atomic_load_n(&stream->producer->latest_sequence, __ATOMIC_RELAXED) != before);
+}
+
+static inline void copy_all(const struct uncadapt_snapshot *snapshot)
+{
+	const struct stream *stream = snapshot->session->merge.streams.items;
+
+	for (struct uad_record **record = snapshot->records; *record; record++)
+		copy_latest(stream++, *record);
+}
+
 void uncadapt_snapshot_latest(struct uncadapt_snapshot *snapshot)
 {
-	const struct streams *streams = &snapshot->session->merge.streams;
-
-	for (uint32_t i = 0; i < streams->count; i++)
-		stream_copy_latest(&streams->items[i], snapshot->records[i]);
+	copy_all(snapshot);
 }
 
 int uncadapt_snapshot_now(struct uncadapt_snapshot *snapshot, struct uncadapt_error *error)
 {
-	const struct uad_stream_list list = { .fds = (uintptr_t)snapshot->fds,
-					      .count = snapshot->session->merge.streams.count };
-
-	if (list.count == 1 ? ioctl(snapshot->fds[0], UAD_IOC_READ_NOW) :
-			      ioctl(snapshot->session->all_fd, UAD_IOC_READ_STREAMS, &list))
+	if (ioctl(snapshot->fd, snapshot->command, &snapshot->list))
 		return errno == EPIPE ?
 			       fail(error, UNCADAPT_ERR_INVALID,
 				    "a snapshot needs a session that is started and not stopped") :
 			       fail_errno(error, "cannot take a snapshot");
-	uncadapt_snapshot_latest(snapshot);
+	copy_all(snapshot);
 	return 0;
 }
 

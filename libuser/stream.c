@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Giving a plan's channels to the kernel, in as few streams as it allows. */
 #include <fcntl.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -190,17 +189,4 @@ void streams_close(struct streams *streams)
 {
 	while (streams->count)
 		close_stream(&streams->items[--streams->count]);
-}
-
-void stream_copy_latest(const struct stream *stream, struct uad_record *record)
-{
-	const uint32_t *sequence = &stream->producer->latest_sequence;
-	uint32_t before;
-
-	do {
-		/* Both barriers pair with the kernel's stores of the sequence around its copy. */
-		before = __atomic_load_n(sequence, __ATOMIC_ACQUIRE) & ~1U;
-		memcpy(record, stream->latest, stream->record_size);
-		__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	} while (__atomic_load_n(sequence, __ATOMIC_RELAXED) != before);
 }

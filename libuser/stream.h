@@ -33,7 +33,6 @@ struct streams {
 int streams_open(struct streams *streams, struct plan *plan, const struct timing *timing,
 		 struct layout *layout, struct uncadapt_error *error);
 void streams_close(struct streams *streams);
-void stream_copy_latest(const struct stream *stream, struct uad_record *record);
 
 static inline const struct uad_record *stream_record(const struct stream *stream, uint64_t index)
 {
