@@ -50,6 +50,16 @@ int file_read(struct arena *arena, const char *path, unsigned int max_kib, char 
 	return err;
 }
 
+/* Cuts a line off *@text, however it ends, and returns it without its # comment. */
+char *file_next_line(char **text)
+{
+	char *line = *text, *end = line + strcspn(line, "\r\n");
+
+	*text = end + (text_after(end, "\r\n") ? 2 : *end != '\0');
+	*end = '\0';
+	return strsep(&line, "#");
+}
+
 /* alphasort() would make the order, and so which of two files wins, depend on the locale. */
 static int compare_names(const struct dirent **a, const struct dirent **b)
 {

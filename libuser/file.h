@@ -6,6 +6,7 @@
 
 int file_read(struct arena *arena, const char *path, unsigned int max_kib, char **text,
 	      struct uncadapt_error *error);
+char *file_next_line(char **text);
 int file_list(struct arena *arena, const char *directory, const char *pattern,
 	      struct text_list *names);
 

@@ -12,6 +12,7 @@
 #include <strings.h>
 
 #include "error.h"
+#include "file.h"
 #include "site.h"
 #include "text.h"
 
@@ -268,7 +269,6 @@ static int parse_line(struct parser *parser, char *line)
 	const char *place;
 	int err;
 
-	line = trim(strsep(&line, "#"));
 	if (!*line)
 		return 0;
 	place = arena_printf(&parser->machine->arena, "%s:%u", parser->path, parser->line);
@@ -294,12 +294,8 @@ int site_parse(struct machine *machine, const char *path, char *text)
 	int err = 0;
 
 	while (*text && !err) {
-		char *line = text, *end = text + strcspn(text, "\r\n");
-
-		text = end + (text_after(end, "\r\n") ? 2 : *end != '\0');
-		*end = '\0';
 		parser.line++;
-		err = parse_line(&parser, line);
+		err = parse_line(&parser, trim(file_next_line(&text)));
 	}
 	return err ?: end_section(&parser);
 }

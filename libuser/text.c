@@ -149,6 +149,19 @@ bool text_to_range(const char **text, uint64_t *first, uint64_t *last)
 	return text_to_number(text, 10, last) && *first <= *last;
 }
 
+/* Whether all of @text is "HIGH:LOW", in a register of @bits. */
+bool text_to_field(const char *text, unsigned int bits, uint8_t *shift, uint8_t *width)
+{
+	uint64_t high, low;
+
+	if (!text_to_number(&text, 10, &high) || *text++ != ':' ||
+	    !text_to_number(&text, 10, &low) || *text || low > high || high >= bits)
+		return false;
+	*shift = low;
+	*width = high - low + 1;
+	return true;
+}
+
 /* Reads a number such as 6.1e-5, and moves past it. */
 bool text_to_double(const char **text, double *number)
 {

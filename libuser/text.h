@@ -36,6 +36,7 @@ int text_split(struct arena *arena, const char *text, const char *what, struct t
 const char *text_after(const char *text, const char *prefix);
 bool text_to_number(const char **text, unsigned int base, uint64_t *number);
 bool text_to_range(const char **text, uint64_t *first, uint64_t *last);
+bool text_to_field(const char *text, unsigned int bits, uint8_t *shift, uint8_t *width);
 bool text_to_double(const char **text, double *number);
 char *text_to_lower(char *text);
 char *text_to_printable(char *text);
