@@ -13,9 +13,9 @@ DATADIR ?= $(PREFIX)/share
 CFLAGS ?= -O2 -g
 override CFLAGS += -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers
 override CPPFLAGS += -D_GNU_SOURCE -Ilibuser -Ikmod/uapi
-USER_LIBS := -ljson-c -lz -lm -ldl -pthread
+USER_LIBS := -ljson-c -lmnl -lz -lm -ldl -pthread
 
-BUILD_PACKAGES := gcc libc6-dev libjson-c-dev libpfm4-dev zlib1g-dev pkgconf kmod
+BUILD_PACKAGES := gcc libc6-dev libjson-c-dev libmnl-dev libpfm4-dev zlib1g-dev pkgconf kmod
 
 LIB_SOURCES := $(wildcard libuser/*.c)
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(O)/obj/%.o)
@@ -40,6 +40,8 @@ user: $(O)/bin/uncadapt $(O)/lib/libuncadapt.a $(O)/lib/libuncadapt.so
 
 $(LIB_OBJECTS): override CFLAGS += -fPIC -fno-semantic-interposition
 $(LIB_OBJECTS): override CPPFLAGS += -DUNCADAPT_VERSION='"$(VERSION)"'
+
+$(O)/obj/libuser/policy_profile.o: $(wildcard tools/site/profiles/*.policy)
 
 $(O)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)

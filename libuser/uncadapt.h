@@ -248,6 +248,36 @@ const struct uncadapt_entry *uncadapt_table_entry(const struct uncadapt_table *t
 						  uint32_t index);
 void uncadapt_table_free(struct uncadapt_table *table);
 
+/*
+ * The policy: who may measure what. Documentation/policy.md has the format.
+ */
+struct uncadapt_policy;
+
+/*
+ * Starts a collection of rule sets. Each argument may be NULL. With @name, all
+ * files form that one set. @users and @groups are comma lists of names or ids,
+ * who get the rules that no "for" line precedes. @cpus, such as "0-3,8", narrows
+ * every rule.
+ */
+struct uncadapt_policy *uncadapt_policy_new(const char *name, const char *users, const char *groups,
+					    const char *cpus, struct uncadapt_error *error);
+/* Reads a file, or the profile "monitor" or "profile". After a failure, nothing can be loaded. */
+int uncadapt_policy_add(struct uncadapt_policy *policy, const char *path,
+			struct uncadapt_error *error);
+/* Changes nothing, and needs neither privilege nor the module. */
+int uncadapt_policy_check(struct uncadapt_policy *policy, struct uncadapt_error *error);
+/* Adds or replaces all of the sets, or none. Needs CAP_SYS_ADMIN on the host. */
+int uncadapt_policy_load(struct uncadapt_policy *policy, struct uncadapt_error *error);
+/* What the administrator should know, after a check or a load. NULL past the last one. */
+const char *uncadapt_policy_remark(const struct uncadapt_policy *policy, uint32_t index);
+/* Accepts NULL. What was loaded stays in force. */
+void uncadapt_policy_free(struct uncadapt_policy *policy);
+
+/* Removes a set. UNCADAPT_ERR_UNKNOWN_NAME: none of that name is loaded. */
+int uncadapt_policy_drop(const char *name, struct uncadapt_error *error);
+/* The policy in force, as the text of a file that can be loaded. The caller must free() it. */
+char *uncadapt_policy_show(struct uncadapt_error *error);
+
 #ifdef __cplusplus
 }
 #endif

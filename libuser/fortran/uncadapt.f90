@@ -210,6 +210,50 @@ module uncadapt_c
       import
       type(c_ptr), value :: table
     end subroutine
+    type(c_ptr) function c_policy_new(name, users, groups, cpus, error) &
+        bind(c, name='uncadapt_policy_new')
+      import
+      character(kind=c_char), intent(in), optional :: name(*), users(*), groups(*), cpus(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_policy_add(policy, path, error) bind(c, name='uncadapt_policy_add')
+      import
+      type(c_ptr), value :: policy
+      character(kind=c_char), intent(in) :: path(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_policy_check(policy, error) bind(c, name='uncadapt_policy_check')
+      import
+      type(c_ptr), value :: policy
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_policy_load(policy, error) bind(c, name='uncadapt_policy_load')
+      import
+      type(c_ptr), value :: policy
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_policy_remark(policy, index) bind(c, name='uncadapt_policy_remark')
+      import
+      type(c_ptr), value :: policy
+      integer(c_int32_t), value :: index
+    end function
+    subroutine c_policy_free(policy) bind(c, name='uncadapt_policy_free')
+      import
+      type(c_ptr), value :: policy
+    end subroutine
+    integer(c_int) function c_policy_drop(name, error) bind(c, name='uncadapt_policy_drop')
+      import
+      character(kind=c_char), intent(in) :: name(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_policy_show(error) bind(c, name='uncadapt_policy_show')
+      import
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_free(memory) bind(c, name='free')
+      import
+      type(c_ptr), value :: memory
+    end subroutine
   end interface
 end module
 
@@ -231,6 +275,8 @@ module uncadapt
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
   public :: uncadapt_series_between, uncadapt_event_between
   public :: uncadapt_record, uncadapt_save, uncadapt_replay, uncadapt_list, uncadapt_read
+  public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
+  public :: uncadapt_policy_remark, uncadapt_policy_free, uncadapt_policy_drop, uncadapt_policy_show
 
   integer, parameter, public :: UNCADAPT_OK = 0, UNCADAPT_ERR_SYSTEM = 1, &
     UNCADAPT_ERR_INVALID = 2, UNCADAPT_ERR_NO_MODULE = 3, UNCADAPT_ERR_FILE_MODE = 4, &
@@ -249,6 +295,11 @@ module uncadapt
   end type
 
   type, public :: uncadapt_snapshot_t
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: uncadapt_policy_t
     private
     type(c_ptr) :: handle = c_null_ptr
   end type
@@ -360,7 +411,7 @@ contains
     type(c_ptr), intent(in) :: handle
     type(uncadapt_error_t), intent(out), optional :: error
 
-    is_open = holds(c_associated(handle), 'the session or snapshot is not open', error)
+    is_open = holds(c_associated(handle), 'the session, snapshot or policy is not open', error)
   end function
 
   subroutine conclude(success, cause, error)
@@ -764,5 +815,86 @@ contains
     call to_c(devices, c_devices)
     table = c_read(trim(names)//c_null_char, c_devices, cause)
     call take_table(table, cause, entries, error)
+  end subroutine
+
+  subroutine uncadapt_policy_new(policy, name, users, groups, cpus, error)
+    type(uncadapt_policy_t), intent(out) :: policy
+    character(*), intent(in), optional :: name, users, groups, cpus
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_name(:), c_users(:), c_groups(:), c_cpus(:)
+    type(c_error_t) :: cause
+
+    call to_c(name, c_name)
+    call to_c(users, c_users)
+    call to_c(groups, c_groups)
+    call to_c(cpus, c_cpus)
+    policy%handle = c_policy_new(c_name, c_users, c_groups, c_cpus, cause)
+    call conclude(c_associated(policy%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_policy_add(policy, path, error)
+    type(uncadapt_policy_t), intent(in) :: policy
+    character(*), intent(in) :: path
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(policy%handle, error)) return
+    status = c_policy_add(policy%handle, trim(path)//c_null_char, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_policy_check(policy, error)
+    type(uncadapt_policy_t), intent(in) :: policy
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_policy_check, policy%handle, error)
+  end subroutine
+
+  subroutine uncadapt_policy_load(policy, error)
+    type(uncadapt_policy_t), intent(in) :: policy
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call act(c_policy_load, policy%handle, error)
+  end subroutine
+
+  ! The text is '' past the last one.
+  subroutine uncadapt_policy_remark(policy, index, text, error)
+    type(uncadapt_policy_t), intent(in) :: policy
+    integer, intent(in) :: index
+    character(:), allocatable, intent(out) :: text
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    text = ''
+    if (is_open(policy%handle, error)) call from_c(c_policy_remark(policy%handle, index), text)
+  end subroutine
+
+  subroutine uncadapt_policy_free(policy)
+    type(uncadapt_policy_t), intent(inout) :: policy
+
+    call c_policy_free(policy%handle)
+    policy%handle = c_null_ptr
+  end subroutine
+
+  subroutine uncadapt_policy_drop(name, error)
+    character(*), intent(in) :: name
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    status = c_policy_drop(trim(name)//c_null_char, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_policy_show(text, error)
+    character(:), allocatable, intent(out) :: text
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    type(c_ptr) :: chars
+
+    chars = c_policy_show(cause)
+    call from_c(chars, text)
+    call conclude(c_associated(chars), cause, error)
+    call c_free(chars)
   end subroutine
 end module

@@ -13,6 +13,10 @@ struct job;
 struct options {
 	char *events; /* every -e, joined; or NULL */
 	char *devices; /* likewise -d */
+	char *users; /* --user */
+	char *groups; /* --group */
+	char *cpus; /* --cpus */
+	const char *name; /* --name; or NULL */
 	char *output; /* -o, expanded; or NULL */
 	uint64_t period_ns; /* 0 without -I */
 	printer_constructor format; /* NULL for the command's own table */
@@ -31,6 +35,7 @@ struct command {
 	const char *required_operand; /* what to ask for if there is none; NULL if optional */
 	int max_operands;
 	bool has_formats;
+	bool has_grant; /* takes --name, --user, --group and --cpus */
 	bool runs_job; /* the first operand ends the options, and starts a command line */
 	int (*run)(const struct options *options); /* returns the exit status */
 };
@@ -40,9 +45,16 @@ extern const struct command read_command;
 extern const struct command stat_command;
 extern const struct command record_command;
 extern const struct command report_command;
+extern const struct command policy_command;
+
+#define usage_error(command, format, ...) \
+	(say(format "; see 'uncadapt %s --help'", __VA_ARGS__, (command)->name), EXIT_USAGE)
 
 /* @argv starts at the command's name. Returns 0 or the exit status. */
 int options_parse(struct options *options, const struct command *command, int argc, char **argv);
+/* @who needs @required unless that is NULL, and takes at most @max. Returns the same. */
+int operands_check(const struct command *command, const char *who, char *const *operands,
+		   const char *required, int max);
 void options_free(struct options *options);
 void options_describe(struct output *output, const struct command *command);
 

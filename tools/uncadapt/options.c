@@ -25,11 +25,28 @@ static const struct {
 	{ "json", json_new, "one JSON document, with a value on each line" },
 };
 
-/* getopt_long() returns this plus the index in formats[]. */
-#define FIRST_FORMAT 256
+/* What getopt_long() returns for long options; for a format, plus its index in formats[]. */
+enum {
+	OPTION_NAME = 256,
+	OPTION_USER,
+	OPTION_GROUP,
+	OPTION_CPUS,
+	FIRST_FORMAT,
+};
 
-#define usage_error(command, format, ...) \
-	(say(format "; see 'uncadapt %s --help'", __VA_ARGS__, (command)->name), EXIT_USAGE)
+static const struct {
+	int value;
+	const char *name;
+	const char *argument;
+	const char *help;
+} grant_options[] = {
+	{ OPTION_NAME, "name", "N",
+	  "make one rule set of all files; default: each file's own name" },
+	{ OPTION_USER, "user", "U", "also for these users, unless a 'for' line says for whom" },
+	{ OPTION_GROUP, "group", "G",
+	  "likewise for groups; both take names or ids, and may repeat" },
+	{ OPTION_CPUS, "cpus", "LIST", "only on these CPUs, such as 0-3,8" },
+};
 
 void list_append(char **list, const char *item)
 {
@@ -63,10 +80,26 @@ static int take_option(struct options *options, const struct command *command, i
 		free(options->output);
 		options->output = path_expand(optarg);
 		return options->output ? 0 : EXIT_USAGE;
+	case OPTION_NAME:
+		if (options->name)
+			return usage_error(command, "'%s' is a second --name", optarg);
+		options->name = optarg;
+		return 0;
+	case OPTION_USER:
+		list_append(&options->users, optarg);
+		return 0;
+	case OPTION_GROUP:
+		list_append(&options->groups, optarg);
+		return 0;
+	case OPTION_CPUS:
+		list_append(&options->cpus, optarg);
+		return 0;
 	case ':':
+		if (optopt >= OPTION_NAME)
+			return usage_error(command, "%s needs a value", word);
 		return usage_error(command, "-%c needs a value", optopt);
 	case '?':
-		if (optopt && optopt != 'h' && optopt < FIRST_FORMAT)
+		if (optopt && optopt != 'h' && optopt < OPTION_NAME)
 			return usage_error(command, "unknown option '-%c'", optopt);
 		return usage_error(command, "unknown option '%s'", word);
 	default:
@@ -79,17 +112,33 @@ static int take_option(struct options *options, const struct command *command, i
 	}
 }
 
+int operands_check(const struct command *command, const char *who, char *const *operands,
+		   const char *required, int max)
+{
+	if (!operands[0] && required)
+		return usage_error(command, "%s needs %s", who, required);
+	for (int i = 0; operands[i]; i++) {
+		if (i == max)
+			return usage_error(command, "unexpected argument '%s'", operands[i]);
+	}
+	return 0;
+}
+
 int options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
-	struct option long_options[ARRAY_SIZE(formats) + 2] = { { "help", no_argument, NULL,
-								  'h' } };
+	struct option long_options[ARRAY_SIZE(formats) + ARRAY_SIZE(grant_options) + 2] = {
+		{ "help", no_argument, NULL, 'h' },
+	};
+	struct option *next = long_options + 1;
 	char *letters = xasprintf("%s:h%s", command->runs_job ? "+" : "", command->letters);
 	int option, status = 0;
 
-	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++) {
-		long_options[i + 1].name = formats[i].name;
-		long_options[i + 1].val = FIRST_FORMAT + (int)i;
-	}
+	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++)
+		*next++ = (struct option){ formats[i].name, no_argument, NULL,
+					   FIRST_FORMAT + (int)i };
+	for (size_t i = 0; command->has_grant && i < ARRAY_SIZE(grant_options); i++)
+		*next++ = (struct option){ grant_options[i].name, required_argument, NULL,
+					   grant_options[i].value };
 	while (!status && (option = getopt_long(argc, argv, letters, long_options, NULL)) != -1)
 		status = take_option(options, command, option, argv[optind - 1]);
 	free(letters);
@@ -97,19 +146,17 @@ int options_parse(struct options *options, const struct command *command, int ar
 		return status;
 
 	options->operands = argv + optind;
-	if (optind == argc && command->required_operand)
-		return usage_error(command, "%s needs %s", command->name,
-				   command->required_operand);
-	if (argc - optind > command->max_operands)
-		return usage_error(command, "unexpected argument '%s'",
-				   options->operands[command->max_operands]);
-	return 0;
+	return operands_check(command, command->name, options->operands, command->required_operand,
+			      command->max_operands);
 }
 
 void options_free(struct options *options)
 {
 	free(options->events);
 	free(options->devices);
+	free(options->users);
+	free(options->groups);
+	free(options->cpus);
 	free(options->output);
 }
 
@@ -122,5 +169,9 @@ void options_describe(struct output *output, const struct command *command)
 	}
 	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++)
 		output_printf(output, "  --%-9s %s\n", formats[i].name, formats[i].help);
+	for (size_t i = 0; command->has_grant && i < ARRAY_SIZE(grant_options); i++)
+		output_printf(output, "  --%s %-*s %s\n", grant_options[i].name,
+			      8 - (int)strlen(grant_options[i].name), grant_options[i].argument,
+			      grant_options[i].help);
 	output_printf(output, "  %-11s %s\n", "-h, --help", "this text");
 }
