@@ -223,15 +223,17 @@ static u64 weight(const struct sim_box *box, const struct sim_event *event)
 	return box->presence == SIM_PRESENT ? (rank + 2) * (event->extra_weight + 1) : 0;
 }
 
-/* Each CPU has a core PMU's traffic to itself, and the other boxes share their node's. */
+/* Each CPU has its own operations. A node's traffic is shared by its boxes, or its cores. */
 static u64 weight_of_peers(const struct sim_box *box, const struct sim_event *event)
 {
-	const enum sim_scope scope = box->type->scope == SIM_CPU ? SIM_CPU : SIM_NODE;
+	const bool is_core = box->type->scope == SIM_CPU;
+	const bool is_l3 = event->quantity == Q_L3_HIT || event->quantity == Q_L3_MISS;
+	const enum sim_scope scope = is_core && !is_l3 ? SIM_CPU : SIM_NODE;
 	u64 boxes = 0, rows = 0;
 	struct sim_box *peer;
 
 	list_for_each_entry(peer, &sim_boxes, link)
-		if (peer->type == box->type &&
+		if ((is_core ? peer->type->scope == SIM_CPU : peer->type == box->type) &&
 		    sim_owner(peer->owner, scope) == sim_owner(box->owner, scope))
 			boxes += weight(peer, event) / (event->extra_weight + 1);
 	for (const struct sim_event *row = box->type->events; row->quantity; row++)

@@ -93,8 +93,11 @@ static const struct sim_msr zen[] = {
 #define FLOP(config, q, flops, weight) { config, q, { flops, 1 }, .extra_weight = weight }
 #define INTEL_EVENTS(...) EVENTS({ 0x3c, Q_CYCLES, ONE }, { 0xc0, Q_INSTRUCTIONS, ONE }, \
 				 CLOCK(0x300, Q_MPERF), ##__VA_ARGS__)
-/* With FP_ARITH_INST_RETIRED for up to 256 bits. */
-#define AVX2_EVENTS(...) INTEL_EVENTS( \
+/* With LONGEST_LAT_CACHE, whose mask for references is both of these. */
+#define L3_EVENTS(...) \
+	INTEL_EVENTS({ 0x0e2e, Q_L3_HIT, ONE, 1 }, { 0x412e, Q_L3_MISS, ONE, 1 }, ##__VA_ARGS__)
+/* And with FP_ARITH_INST_RETIRED for up to 256 bits. */
+#define AVX2_EVENTS(...) L3_EVENTS( \
 	FLOP(0x01c7, Q_FLOPS_DP, 1, 0), FLOP(0x02c7, Q_FLOPS_SP, 1, 0), \
 	FLOP(0x04c7, Q_FLOPS_DP, 2, 1), FLOP(0x08c7, Q_FLOPS_SP, 4, 1), \
 	FLOP(0x10c7, Q_FLOPS_DP, 4, 2), FLOP(0x20c7, Q_FLOPS_SP, 8, 2), ##__VA_ARGS__)
@@ -112,13 +115,18 @@ static const struct sim_msr zen[] = {
 /* Haswell has no event for floating-point operations. */
 static const struct sim_box_type haswell_core = {
 	"cpu", 1, 4, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
-	.events = INTEL_EVENTS(),
+	.events = L3_EVENTS(),
 };
 
 /* KNL counts scalar and packed micro-operations, whatever their precision. */
 static const struct sim_box_type knl_core = {
 	"cpu", 1, 2, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
 	.events = INTEL_EVENTS(FLOP(0x20c2, Q_FLOPS_DP, 1, 0), FLOP(0x40c2, Q_FLOPS_DP, 8, 3)),
+};
+
+static const struct sim_box_type broadwell_core = {
+	"cpu", 1, 4, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(0),
+	.events = AVX2_EVENTS(),
 };
 
 static const struct sim_box_type skylake_core = {
@@ -138,22 +146,31 @@ static const struct sim_box_type hybrid_core = {
 
 static const struct sim_box_type hybrid_atom = {
 	"cpu_atom", 1, 6, .scope = SIM_CPU, .umask = UMASK, .stand_in = INTEL_CORE(2),
-	.events = INTEL_EVENTS(),
+	.events = L3_EVENTS(),
+};
+
+static const struct sim_stand_in zen_stand_in = {
+	.formats = FILES("event:config:0-7,32-35", "umask:config:8-15", "edge:config:18",
+			 "inv:config:23", "cmask:config:24-31"),
+	.events = FILES("cpu-cycles:event=0x76", "instructions:event=0xc0"),
+	.cycles = 0x76,
 };
 
 /* Zen counts operations by kind (add, multiply, divide, fused), whatever their precision. */
 static const struct sim_box_type zen_core = {
-	"cpu", 1, 6, .scope = SIM_CPU, .umask = UMASK,
-	.stand_in = &(const struct sim_stand_in){
-		.formats = FILES("event:config:0-7,32-35", "umask:config:8-15", "edge:config:18",
-				 "inv:config:23", "cmask:config:24-31"),
-		.events = FILES("cpu-cycles:event=0x76", "instructions:event=0xc0"),
-		.cycles = 0x76,
-	},
+	"cpu", 1, 6, .scope = SIM_CPU, .umask = UMASK, .stand_in = &zen_stand_in,
 	.events = EVENTS({ 0x76, Q_CYCLES, ONE }, { 0xc0, Q_INSTRUCTIONS, ONE },
 			 FLOP(0x103, Q_FLOPS_DP, 1, 2), FLOP(0x203, Q_FLOPS_DP, 1, 1),
 			 FLOP(0x403, Q_FLOPS_DP, 1, 0), FLOP(0x803, Q_FLOPS_DP, 1, 3),
 			 FLOP(0x103, Q_FLOPS_SP, 1, 0), FLOP(0x803, Q_FLOPS_SP, 1, 3)),
+};
+
+/* Zen 5's upper three mask bits choose one precision, scalar or packed. */
+static const struct sim_box_type zen5_core = {
+	"cpu", 1, 6, .scope = SIM_CPU, .umask = 0x0f00, .stand_in = &zen_stand_in,
+	.events = EVENTS({ 0x76, Q_CYCLES, ONE }, { 0xc0, Q_INSTRUCTIONS, ONE },
+			 FLOP(0x8103, Q_FLOPS_DP, 1, 0), FLOP(0xa803, Q_FLOPS_DP, 1, 3),
+			 FLOP(0x4203, Q_FLOPS_SP, 1, 0), FLOP(0x6403, Q_FLOPS_SP, 1, 3)),
 };
 
 /* Intel's boxes up to Skylake, which Linux's own driver programs */
@@ -226,9 +243,14 @@ static const struct sim_box_type haswell_ha = {
 	.functions = FUNCTIONS(AT(0x2f30, 18, 1), AT(0x2f38, 18, 5)),
 };
 
+static const struct sim_event qpi_events[] = {
+	{ 0x0200, Q_LINK_TX, { 8, 1 } }, /* TxL_FLITS_G0.DATA */
+	{}
+};
+
 static const struct sim_box_type haswell_qpi = {
 	"qpi", 2, 4, 48, .scope = SIM_NODE, .umask = UMASK, .layout = &pci_layout,
-	.events = EVENTS({ 0x0200, Q_LINK_TX, { 8, 1 } }), /* TxL_FLITS_G0.DATA */
+	.events = qpi_events,
 	.functions = FUNCTIONS(AT(0x2f32, 8, 2), AT(0x2f33, 9, 2)),
 };
 
@@ -236,6 +258,23 @@ static const struct sim_box_type haswell_r3qpi = {
 	"r3qpi", 2, 3, 44, .scope = SIM_NODE, .layout = &pci_layout,
 	.events = EVENTS(CLOCK(0x01, Q_FREQ_UNCORE)),
 	.functions = FUNCTIONS(AT(0x2f36, 11, 1), AT(0x2f37, 11, 2)),
+};
+
+/* Haswell's neighbours have only the boxes that metrics read. Their PCI IDs start with a byte of their own. */
+#define EP_IMC(id) (&(const struct sim_box_type){ \
+	"imc", 4, 4, 48, .scope = SIM_NODE, .umask = UMASK, .layout = &pci_layout, \
+	.events = imc_events, \
+	.functions = FUNCTIONS(AT(id | 0xb0, 16, 0), AT(id | 0xb1, 16, 1), AT(id | 0xb4, 16, 4), \
+			       AT(id | 0xb5, 16, 5)) })
+#define EP_QPI(id) (&(const struct sim_box_type){ \
+	"qpi", 2, 4, 48, .scope = SIM_NODE, .umask = UMASK, .layout = &pci_layout, \
+	.events = qpi_events, .functions = FUNCTIONS(AT(id, 8, 2), AT(id + 1, 9, 2)) })
+#define EP_UBOX(id) LANDMARKS({ AT(id, 11, 0), .node_id = 0x40, .node_map = 0x54 })
+
+static const struct sim_box_type sandybridge_ubox = {
+	"ubox", 1, 2, 44, .scope = SIM_NODE, .events = ubox_events,
+	.layout = LAYOUT(.select = 0xc10, .counter = 0xc16, .fixed_select = 0xc08,
+			 .fixed_counter = 0xc09, .fixed_enable_bit = 22),
 };
 
 #define KNL_LAYOUT(base) LAYOUT(.counter = base, .select = (base) + 0x20, \
@@ -329,6 +368,29 @@ static const struct sim_box_type spr_pcu = {
 	.events = EVENTS({ 0x01, Q_FREQ_PCU, ONE }),
 };
 
+static const struct sim_box_type spr_hbm = {
+	"hbm", 32, 4, .scope = SIM_NODE, .umask = UMASK, .stand_in = SPR_BOX("8-15"),
+	.events = EVENTS({ 0xcf05, Q_HBM_READ, { 32, 1 } }, { 0xf005, Q_HBM_WRITE, { 32, 1 } }),
+};
+
+/* An event for each of two sub-channels. */
+static const struct sim_box_type granite_imc = {
+	"imc", 12, 4, .scope = SIM_NODE, .umask = UMASK, .stand_in = SPR_BOX("8-15"),
+	.events = EVENTS({ 0xcf05, Q_MEM_READ, LINE }, { 0xcf06, Q_MEM_READ, LINE, 0, 1 },
+			 { 0xf005, Q_MEM_WRITE, LINE }, { 0xf006, Q_MEM_WRITE, LINE, 0, 1 }),
+};
+
+/* Ice Lake's channels are in memory space, which we do not play. */
+static const struct sim_box_type icelake_imc = {
+	"imc", 8, 4, .scope = SIM_NODE, .umask = UMASK, .stand_in = SPR_BOX("8-15"),
+	.events = EVENTS({ 0x0f04, Q_MEM_READ, LINE }, { 0x3004, Q_MEM_WRITE, LINE }),
+};
+
+static const struct sim_box_type icelake_ubox = {
+	"ubox", 1, 2, .scope = SIM_NODE, .stand_in = SPR_BOX("8-15", .fixed = { FIXED }),
+	.events = ubox_events,
+};
+
 /* AMD's boxes, whose driver is built in and looks at CPUID during boot */
 
 #define AMD_BOX(...) (&(const struct sim_stand_in){ .formats = FILES(__VA_ARGS__) })
@@ -402,13 +464,39 @@ static const struct sim_box_type zen4_umc = {
 #define FIXED_UNIT_DRAM ENERGY(0x619, SIM_NODE, Q_POWER_DRAM, 16)
 #define COMMON_UNIT_DRAM ENERGY(0x619, SIM_NODE, Q_POWER_DRAM, 14)
 
+static const struct sim_msr sandybridge[] = {
+	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM), ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14),
+	C3, C6, C7, PC3, PC7,
+	{}
+};
+
+static const struct sim_msr sapphirerapids[] = {
+	COMMON_UNIT_DRAM, ENERGY(0x64d, SIM_MACHINE, Q_POWER_PSYS, 0), C1, C6,
+	{}
+};
+
 static const struct sim_chip chips[] = {
 	{
+		"sandybridge",
+		.msrs = MSR_SETS(intel, aperf_mperf, sandybridge),
+		.boxes = BOXES(&haswell_core, EP_IMC(0x3c00), EP_QPI(0x3c41), &sandybridge_ubox),
+		.landmarks = EP_UBOX(0x3ce0),
+	}, {
+		"ivybridge",
+		.msrs = MSR_SETS(intel, aperf_mperf, sandybridge),
+		.boxes = BOXES(&haswell_core, EP_IMC(0x0e00), EP_QPI(0x0e32), &sandybridge_ubox),
+		.landmarks = EP_UBOX(0x0e1e),
+	}, {
 		"haswell",
 		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C3, C6, C7, PC3, PC7)),
 		.boxes = BOXES(&haswell_core, &haswell_imc, &haswell_ha, &haswell_qpi,
 			       &haswell_r3qpi, &haswell_cbox, &haswell_sbox, &haswell_ubox, &pcu),
 		.landmarks = LANDMARKS({ AT(0x2f1e, 16, 5), .node_id = 0x40, .node_map = 0x54 }),
+	}, {
+		"broadwell",
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C3, C6, PC3)),
+		.boxes = BOXES(&broadwell_core, EP_IMC(0x6f00), EP_QPI(0x6f32), &ubox),
+		.landmarks = EP_UBOX(0x6f1e),
 	}, {
 		"knl",
 		.msrs = MSR_SETS(intel, xeon, MSRS(FIXED_UNIT_DRAM, PC3,
@@ -426,10 +514,21 @@ static const struct sim_chip chips[] = {
 		.landmarks = LANDMARKS({ AT(0x2014, 8, 0), .node_id = 0xc0, .node_map = 0xd4 },
 				       { AT(0x2083, 30, 3), .box_mask = 0x9c, .boxes = 0x1b }),
 	}, {
+		"icelake",
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C1, C6)),
+		.boxes = BOXES(&spr_core, &icelake_imc, &spr_upi, &icelake_ubox),
+	}, {
 		"sapphirerapids",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C1, C6,
-			ENERGY(0x64d, SIM_MACHINE, Q_POWER_PSYS, 0))),
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, sapphirerapids),
 		.boxes = BOXES(&spr_core, &spr_imc, &spr_cha, &spr_upi, &spr_pcu),
+	}, {
+		"xeon-max",
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, sapphirerapids),
+		.boxes = BOXES(&spr_core, &spr_imc, &spr_hbm, &spr_cha, &spr_upi),
+	}, {
+		"graniterapids",
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C1, C6)),
+		.boxes = BOXES(&spr_core, &granite_imc, &spr_cha, &spr_upi),
 	}, {
 		"alderlake",
 		.msrs = MSR_SETS(intel, aperf_mperf, MSRS(C1, C6, C7, PC3, PC7,
@@ -442,6 +541,10 @@ static const struct sim_chip chips[] = {
 		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C6)),
 		.boxes = BOXES(&haswell_core),
 	}, {
+		"unlisted",
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C6)),
+		.boxes = BOXES(&haswell_core, &spr_imc),
+	}, {
 		"zen2", .amd = true,
 		.msrs = MSR_SETS(zen, aperf_mperf),
 		.boxes = BOXES(&zen_core, &zen2_l3, &zen2_df),
@@ -449,6 +552,10 @@ static const struct sim_chip chips[] = {
 		"zen4", .amd = true,
 		.msrs = MSR_SETS(zen, aperf_mperf),
 		.boxes = BOXES(&zen_core, &zen4_l3, &zen4_df, &zen4_umc),
+	}, {
+		"zen5", .amd = true,
+		.msrs = MSR_SETS(zen, aperf_mperf),
+		.boxes = BOXES(&zen5_core, &zen4_l3, &zen4_umc),
 	},
 };
 /* clang-format on */
