@@ -66,16 +66,23 @@ const size_t builtin_metric_count = ARRAY_SIZE(builtin_metrics);
 /* Linux's drivers also list counters that never count, so only a model in no table uses them. */
 #define ENERGY(domain, reg, unit, event) \
 	{ "energy." domain, ANY_CHIP, "{msr:" reg "} * " unit }, \
+	{ "energy." domain, OTHER_CHIP, "{power/energy-" event "/}" }, \
 	{ "energy." domain, KNOWN_CHIP, .reason = "this machine has no energy counter for it" }, \
 	{ "power." domain, ANY_CHIP, "energy." domain " / seconds" }
 
 #define RESIDENCY(state, reg, event) \
 	{ "cstate." state, ANY_CHIP, "100 * {msr:" reg "_RESIDENCY} / {msr:TSC}" }, \
+	{ "cstate." state, OTHER_CHIP, "100 * {cstate_" event "-residency/} / {msr:TSC}" }, \
 	{ "cstate." state, KNOWN_CHIP, .reason = "this chip has no counter for that C-state" }
 
 #define TRAFFIC(kind, chips, bytes, pmu, read, write) \
 	{ kind ".read", chips, #bytes " * {" pmu "/config=" #read "/} / seconds" }, \
 	{ kind ".write", chips, #bytes " * {" pmu "/config=" #write "/} / seconds" }
+
+/* What the kernel's driver announces, with its own scale. */
+#define NAMED_TRAFFIC(read, write) \
+	{ "mem.read", OTHER_CHIP, "(" read ") / seconds" }, \
+	{ "mem.write", OTHER_CHIP, "(" write ") / seconds" }
 
 #define NO_TRAFFIC(kind, chips, why) \
 	{ kind ".read", chips, .reason = why }, { kind ".write", chips, .reason = why }
@@ -139,6 +146,11 @@ const struct definition builtin_definitions[] = {
 	TRAFFIC("mem", ICE_LAKE_CLIENT | ALDER_LAKE | LUNAR_LAKE, 64, "uncore_imc_free_running",
 		0x20ff, 0x30ff),
 	TRAFFIC("mem", CLIENT & ~(ALDER_LAKE | LUNAR_LAKE), 64, "uncore_imc", 0x01, 0x02),
+	NAMED_TRAFFIC("{uncore_imc/cas_count_read/}", "{uncore_imc/cas_count_write/}"),
+	NAMED_TRAFFIC("{uncore_imc/cas_count_read_sch0/} + {uncore_imc/cas_count_read_sch1/}",
+		      "{uncore_imc/cas_count_write_sch0/} + {uncore_imc/cas_count_write_sch1/}"),
+	NAMED_TRAFFIC("{uncore_imc_free_running/data_read/}",
+		      "{uncore_imc_free_running/data_write/}"),
 	TRAFFIC("mem", OTHER_CHIP, 64, "amd_umc", 0x10a, 0x20a),
 	{ "mem.total", ZEN_2_EPYC | ZEN_3_EPYC, "64 * ("
 	  ZEN_CHANNEL(0x3807) " + " ZEN_CHANNEL(0x3847) " + "
@@ -209,6 +221,7 @@ const struct definition builtin_definitions[] = {
 	 * as in turbostat, since the NMI watchdog holds their fixed counter.
 	 */
 	{ "ipc", ANY_CHIP, "{cpu/config=0xc0/} / aperf" },
+	{ "ipc", ANY_CHIP, "{cpu/config=0xc0/} / {cpu/cpu-cycles/}" },
 
 	NO_FLOPS(SANDY_BRIDGE_EP | IVY_BRIDGE_EP | SANDY_BRIDGE_CLIENT,
 		 "Sandy and Ivy Bridge count an operation again whenever it waits for data"),

@@ -128,11 +128,17 @@ static int emit_source(struct compiler *compiler, const char *text, enum reading
 			    "its formula reads more than %d sources", MAX_OPERANDS);
 	if (i == program->operand_count)
 		err = add_operand(compiler, text, mode);
-	if (!err && compiler->machine_depth)
-		compiler->of_machine |= 1U << i;
-	return err								   ?:
-		       emit(compiler, (struct step){ PUSH_OPERAND, .operand = i }) ?:
-		       emit_scale(compiler, source_base_scale(&program->operands[i]));
+	/* A formula is for many machines, so an event that this one lacks is no fault in it. */
+	if (err == -ENOENT) {
+		const struct uncadapt_error cause = *compiler->error;
+
+		return fail(compiler->error, UNCADAPT_ERR_UNAVAILABLE, "%s", cause.message);
+	}
+	err = err ?: emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
+	if (err)
+		return err;
+	compiler->of_machine |= (uint32_t)(compiler->machine_depth > 0) << i;
+	return emit_scale(compiler, source_base_scale(&program->operands[i]));
 }
 
 /* A source that is asked for by itself keeps its own unit, as in perf. */
