@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
- * The named events, and their formulas on each chip. compile.c has the language.
+ * The named events, and their formulas on each chip. parse.c has the language.
  * Encodings are those of perf's event files, and agree with LIKWID or Intel PCM;
  * Documentation/metrics.md says where those differ. A config is umask << 8 | event.
  */
@@ -60,7 +60,8 @@ const size_t builtin_metric_count = ARRAY_SIZE(builtin_metrics);
 #define BIRCH_STREAM	(GRANITE_RAPIDS | SIERRA_FOREST)
 #define WITH_UPI	(SKYLAKE_SP | ICE_LAKE_SP | SAPPHIRE_RAPIDS | BIRCH_STREAM)
 #define FP_ARITH_256	(BROADWELL_EP | BROADWELL_DE | SKYLAKE_CLIENT)
-#define FP_ARITH_512	(SKYLAKE_SP | ICE_LAKE_SP | SAPPHIRE_RAPIDS | GRANITE_RAPIDS | ICE_LAKE_CLIENT)
+#define FP_ARITH_512	(SKYLAKE_SP | ICE_LAKE_SP | SAPPHIRE_RAPIDS | GRANITE_RAPIDS | \
+			 ICE_LAKE_CLIENT)
 #define KNOWN_CHIP	(~OTHER_CHIP)
 
 /* Linux's drivers also list counters that never count, so only a model in no table uses them. */
@@ -119,7 +120,7 @@ const struct definition builtin_definitions[] = {
 
 	{ "rapl_time_unit", ANY_CHIP, "2 ^ -once{msr:RAPL_POWER_UNIT:19:16}" },
 	{ "throttle.package", ANY_CHIP, "100 * {msr:PKG_PERF_STATUS} * rapl_time_unit / seconds" },
-	/* The factor is 1, and refuses a part that does not meter its memory, where 0 % means nothing. */
+	/* The last factor is 1. It refuses a part that does not meter its memory. */
 	{ "throttle.dram", ANY_CHIP, "100 * {msr:DRAM_PERF_STATUS} * rapl_time_unit / seconds * "
 				     "once{msr:DRAM_ENERGY_STATUS:31:0} ^ 0" },
 	{ "throttle.package", KNOWN_CHIP, .reason = "this chip does not count that time" },
@@ -137,7 +138,7 @@ const struct definition builtin_definitions[] = {
 	  "64 * ({uncore_imc/config=0xf005/} + {uncore_imc/config=0xf006/}) / seconds" },
 	TRAFFIC("mem", ZEN_4 | ZEN_5, 64, "amd_umc", 0x10a, 0x20a),
 	NO_TRAFFIC("mem", ZEN_4 | ZEN_5,
-		   "the kernel has no PMU amd_umc; it takes Linux 6.7 or later, and modprobe amd-uncore"),
+		   "the kernel has no PMU amd_umc; it needs Linux 6.7, and modprobe amd-uncore"),
 	NO_TRAFFIC("mem", ZEN_2_EPYC | ZEN_3_EPYC,
 		   "Zen 2 and 3 count reads and writes together; use mem.total"),
 	NO_TRAFFIC("mem", ZEN_2_OTHER | ZEN_3_OTHER,
@@ -164,13 +165,15 @@ const struct definition builtin_definitions[] = {
 	/* Older kernels know these boxes only by their number in the discovery table. */
 	TRAFFIC("hbm", SAPPHIRE_RAPIDS, 32, "uncore_type_14", 0xcf05, 0xf005),
 	NO_TRAFFIC("hbm", SAPPHIRE_RAPIDS, "only Xeon Max has HBM, and the kernel shows none here"),
-	NO_TRAFFIC("hbm", KNOWN_CHIP & ~KNIGHTS_LANDING, "this chip has no counters for HBM or MCDRAM"),
+	NO_TRAFFIC("hbm", KNOWN_CHIP & ~KNIGHTS_LANDING,
+		   "this chip has no counters for HBM or MCDRAM"),
 	{ "hbm.total", ANY_CHIP, "hbm.read + hbm.write" },
 
 	/* Links: a cache line is 8 data flits of QPI, or 9 of UPI. */
 	{ "link.tx", WITH_QPI, "8 * {uncore_qpi/config=0x0200/} / seconds" },
 	{ "link.tx", WITH_UPI, "64 / 9 * {uncore_upi/config=0x0f02/} / seconds" },
-	{ "link.tx", ZEN, .reason = "AMD has no QPI or UPI, and sources disagree on its links' events" },
+	{ "link.tx", ZEN,
+	  .reason = "AMD has no QPI or UPI, and sources disagree on its links' events" },
 	{ "link.tx", CLIENT | BROADWELL_DE | KNIGHTS_LANDING,
 	  .reason = "this chip has no link to another package" },
 
@@ -209,7 +212,7 @@ const struct definition builtin_definitions[] = {
 	RESIDENCY("pc6", "PKG_C6", "pkg/c6"),
 	RESIDENCY("pc7", "PKG_C7", "pkg/c7"),
 
-	/* The sensors count down from TjMax. Dividing by the valid bit makes a stale one invalid. */
+	/* Sensors count down from TjMax. Dividing by the valid bit makes a stale one invalid. */
 	{ "temp.core", ZEN, .reason = NO_ZEN_SENSOR },
 	{ "temp.package", ZEN, .reason = NO_ZEN_SENSOR },
 	{ "tjmax", ANY_CHIP, "once{msr:TEMPERATURE_TARGET:23:16}" },
@@ -233,13 +236,16 @@ const struct definition builtin_definitions[] = {
 	/* Masks of one weight share a counter, so that this fits into four. */
 	{ "flops.total", FP_ARITH_256, "(" FP_ARITH("cpu", 0x03) " + 2 *" FP_ARITH("cpu", 0x04)
 	  " + 4 *" FP_ARITH("cpu", 0x18) " + 8 *" FP_ARITH("cpu", 0x20) ") / seconds" },
-	{ "flops.dp", FP_ARITH_512, "(" DP_TO_256("cpu") " + 8 *" FP_ARITH("cpu", 0x40) ") / seconds" },
-	{ "flops.sp", FP_ARITH_512, "(" SP_TO_256("cpu") " + 16 *" FP_ARITH("cpu", 0x80) ") / seconds" },
+	{ "flops.dp", FP_ARITH_512,
+	  "(" DP_TO_256("cpu") " + 8 *" FP_ARITH("cpu", 0x40) ") / seconds" },
+	{ "flops.sp", FP_ARITH_512,
+	  "(" SP_TO_256("cpu") " + 16 *" FP_ARITH("cpu", 0x80) ") / seconds" },
 	{ "flops.dp", ALDER_LAKE, "(" DP_TO_256("cpu_core") ") / seconds" },
 	{ "flops.sp", ALDER_LAKE, "(" SP_TO_256("cpu_core") ") / seconds" },
 	{ "flops.dp", SIERRA_FOREST, "{cpu/config=0x01c8/} / seconds" },
 	{ "flops.sp", SIERRA_FOREST, "{cpu/config=0x02c8/} / seconds" },
-	NO_PRECISION(ZEN_2_OR_3 | ZEN_4, "Zen 2 to 4 count both precisions together; use flops.total"),
+	NO_PRECISION(ZEN_2_OR_3 | ZEN_4,
+		     "Zen 2 to 4 count both precisions together; use flops.total"),
 	/* Scalar, then packed. */
 	{ "flops.dp", ZEN_5, "(flex{cpu/config=0x8f03/} + flex{cpu/config=0xaf03/}) / seconds" },
 	{ "flops.sp", ZEN_5, "(flex{cpu/config=0x4f03/} + flex{cpu/config=0x6f03/}) / seconds" },

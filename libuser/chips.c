@@ -90,7 +90,7 @@ unsigned int chip_core_budget(const struct chip *chip)
 	return (eax >> 8 & 0xff) ?: 4;
 }
 
-/* Whether @key, such as "zen4" or "6:0x8f", names this machine's chip. Negative if it names none. */
+/* Whether @key, such as "zen4" or "6:0x8f", is this machine's chip. Negative if it is none. */
 int chip_is(const struct uad_machine *machine, const char *key, struct uncadapt_error *error)
 {
 	struct nearest nearest = { .typed = key };

@@ -1,30 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/*
- * From an event's name to its formula.
- *
- *	sum	= product { ("+" | "-") product }
- *	product	= signed { ("*" | "/") signed }
- *	signed	= "-" signed | primary [ "^" signed ]
- *	primary	= number | name | [ "once" | "rotate" | "flex" ] "{" source "}" | "(" sum ")"
- *
- * A name is "seconds", "tsc_hz" or another definition.
- */
-#include <string.h>
+/* From an event's name to its formula: definitions and sources. parse.c has the syntax. */
 #include <strings.h>
 
-#include "compile.h"
 #include "error.h"
+#include "parse.h"
 #include "text.h"
 
-#define MAX_DEPTH      64
 #define MAX_EXPANSIONS 1024
-
-enum reading_mode {
-	EVERY_TICK,
-	ONCE, /* a register that is read when the session opens */
-	ROTATING, /* an event that takes turns with others on too few counters */
-	FLEXIBLE, /* a core's event that does so only if the session has too many; see budget.c */
-};
 
 /* The definitions that are being compiled, innermost first. */
 struct expansion {
@@ -32,23 +14,7 @@ struct expansion {
 	const struct expansion *outer;
 };
 
-struct compiler {
-	struct machine *machine;
-	struct program *program;
-	struct uncadapt_error *error;
-	const char *next;
-	const struct expansion *expansion;
-	unsigned int depth;
-	unsigned int expansions;
-	unsigned int machine_depth; /* in how many metrics of the whole machine we are */
-	uint32_t of_machine; /* a bit for each operand that one of those has read */
-	bool is_check; /* of one formula's syntax and names, whatever the machine has */
-	bool is_placed; /* the error says which line of a site file it is about */
-};
-
-static int parse_sum(struct compiler *compiler);
-
-static int emit(struct compiler *compiler, struct step step)
+int emit_step(struct compiler *compiler, struct step step)
 {
 	if (compiler->program->formula.count == MAX_STEPS)
 		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
@@ -57,9 +23,9 @@ static int emit(struct compiler *compiler, struct step step)
 	return 0;
 }
 
-static int emit_number(struct compiler *compiler, double number)
+int emit_number(struct compiler *compiler, double number)
 {
-	return emit(compiler, (struct step){ PUSH_NUMBER, .number = number });
+	return emit_step(compiler, (struct step){ PUSH_NUMBER, .number = number });
 }
 
 static enum reading_mode mode_of(const struct program *program, uint32_t operand)
@@ -109,10 +75,10 @@ static int emit_scale(struct compiler *compiler, double scale)
 {
 	if (scale == 1)
 		return 0;
-	return emit_number(compiler, scale) ?: emit(compiler, (struct step){ MULTIPLY });
+	return emit_number(compiler, scale) ?: emit_step(compiler, (struct step){ MULTIPLY });
 }
 
-static int emit_source(struct compiler *compiler, const char *text, enum reading_mode mode)
+int emit_source(struct compiler *compiler, const char *text, enum reading_mode mode)
 {
 	const struct program *program = compiler->program;
 	uint32_t i = 0;
@@ -134,7 +100,7 @@ static int emit_source(struct compiler *compiler, const char *text, enum reading
 
 		return fail(compiler->error, UNCADAPT_ERR_UNAVAILABLE, "%s", cause.message);
 	}
-	err = err ?: emit(compiler, (struct step){ PUSH_OPERAND, .operand = i });
+	err = err ?: emit_step(compiler, (struct step){ PUSH_OPERAND, .operand = i });
 	if (err)
 		return err;
 	compiler->of_machine |= (uint32_t)(compiler->machine_depth > 0) << i;
@@ -151,36 +117,8 @@ static int emit_direct(struct compiler *compiler, const char *text)
 		return err;
 	program->unit = program->operands[0].unit;
 	program->label = program->operands[0].label;
-	return emit(compiler, (struct step){ PUSH_OPERAND }) ?:
+	return emit_step(compiler, (struct step){ PUSH_OPERAND }) ?:
 		       emit_scale(compiler, program->operands[0].scale);
-}
-
-static char peek(struct compiler *compiler)
-{
-	compiler->next += strspn(compiler->next, " \t");
-	return *compiler->next;
-}
-
-static int fail_syntax(const struct compiler *compiler, const char *expected)
-{
-	if (!*compiler->next)
-		return fail(compiler->error, UNCADAPT_ERR_INVALID,
-			    "its formula ends where %s should be", expected);
-	return fail(compiler->error, UNCADAPT_ERR_INVALID,
-		    "its formula has '%.40s' where %s should be", compiler->next, expected);
-}
-
-static int parse_formula(struct compiler *compiler, const char *text)
-{
-	const char *const resume = compiler->next;
-	int err;
-
-	compiler->next = text;
-	err = parse_sum(compiler);
-	if (!err && peek(compiler))
-		err = fail_syntax(compiler, "an operator");
-	compiler->next = resume;
-	return err;
 }
 
 static int expand(struct compiler *compiler, const struct definition *definition)
@@ -252,20 +190,6 @@ static int emit_definition(struct compiler *compiler, const char *name)
 	return err;
 }
 
-/* A formula that uses a metric of a node or of the machine is one itself. */
-static int emit_name(struct compiler *compiler, const char *name)
-{
-	const struct metric *metric = catalog_metric(&compiler->machine->catalog, name);
-	const enum metric_device device = metric ? metric->device : PER_SOURCE;
-	int err;
-
-	compiler->machine_depth += device == PER_MACHINE;
-	err = emit_definition(compiler, name);
-	compiler->machine_depth -= device == PER_MACHINE;
-	compiler->program->device = max_u64(compiler->program->device, device);
-	return err;
-}
-
 static int check_name(struct compiler *compiler, const char *name)
 {
 	struct nearest nearest = { .typed = name };
@@ -279,127 +203,19 @@ static int check_name(struct compiler *compiler, const char *name)
 		name, nearest.name);
 }
 
-/* Takes the next @length characters. */
-static const char *take(struct compiler *compiler, size_t length)
+/* A formula that uses a metric of a node or of the machine is one itself. */
+int emit_name(struct compiler *compiler, const char *name)
 {
-	compiler->next += length;
-	return arena_strndup(&compiler->machine->arena, compiler->next - length, length);
-}
-
-static int parse_source(struct compiler *compiler, enum reading_mode mode)
-{
-	const char *text;
-	size_t length;
-
-	compiler->next++;
-	peek(compiler);
-	length = strcspn(compiler->next, "{} \t");
-	if (!length)
-		return fail_syntax(compiler, "an event or a register");
-	text = take(compiler, length);
-	if (!text)
-		return fail_memory(compiler->error);
-	if (peek(compiler) != '}')
-		return fail_syntax(compiler, "'}'");
-	compiler->next++;
-	return emit_source(compiler, text, mode);
-}
-
-static int parse_number(struct compiler *compiler)
-{
-	double number;
-
-	if (!text_to_double(&compiler->next, &number))
-		return fail_syntax(compiler, "a number");
-	return emit_number(compiler, number);
-}
-
-static int parse_name(struct compiler *compiler)
-{
-	const char *name = take(compiler, strspn(compiler->next, NAME_CHARS));
-
-	if (!name)
-		return fail_memory(compiler->error);
-	if (!*name)
-		return fail_syntax(compiler, "a number, a name or a {source}");
-	if (!strcasecmp(name, "once") && peek(compiler) == '{')
-		return parse_source(compiler, ONCE);
-	if (!strcasecmp(name, "rotate") && peek(compiler) == '{')
-		return parse_source(compiler, ROTATING);
-	if (!strcasecmp(name, "flex") && peek(compiler) == '{')
-		return parse_source(compiler, FLEXIBLE);
-	if (!strcasecmp(name, "seconds"))
-		return emit(compiler, (struct step){ PUSH_SECONDS });
-	if (!strcasecmp(name, "tsc_hz"))
-		return emit_number(compiler, compiler->machine->info.tsc_khz * 1e3);
-	return compiler->is_check ? check_name(compiler, name) : emit_name(compiler, name);
-}
-
-static int parse_primary(struct compiler *compiler)
-{
-	const char first = peek(compiler);
+	const struct metric *metric = catalog_metric(&compiler->machine->catalog, name);
+	const enum metric_device device = metric ? metric->device : PER_SOURCE;
 	int err;
 
-	if (first == '{')
-		return parse_source(compiler, EVERY_TICK);
-	if ((first >= '0' && first <= '9') || first == '.')
-		return parse_number(compiler);
-	if (first != '(')
-		return parse_name(compiler);
-
-	compiler->next++;
-	err = parse_sum(compiler);
-	if (err)
-		return err;
-	if (peek(compiler) != ')')
-		return fail_syntax(compiler, "')'");
-	compiler->next++;
-	return 0;
-}
-
-/* Takes the operator that is next, and its right side. */
-static int parse_operation(struct compiler *compiler, int (*parse_right)(struct compiler *))
-{
-	const struct step step = { *compiler->next++ };
-
-	return parse_right(compiler) ?: emit(compiler, step);
-}
-
-/* Every kind of nesting passes through here. */
-static int parse_signed(struct compiler *compiler)
-{
-	int err;
-
-	if (compiler->depth == MAX_DEPTH)
-		return fail(compiler->error, UNCADAPT_ERR_LIMIT,
-			    "its formula nests more than %d deep", MAX_DEPTH);
-	compiler->depth++;
-	if (peek(compiler) == '-') {
-		err = emit_number(compiler, 0) ?: parse_operation(compiler, parse_signed);
-	} else {
-		err = parse_primary(compiler);
-		if (!err && peek(compiler) == '^')
-			err = parse_operation(compiler, parse_signed);
-	}
-	compiler->depth--;
-	return err;
-}
-
-static int parse_product(struct compiler *compiler)
-{
-	int err = parse_signed(compiler);
-
-	while (!err && (peek(compiler) == '*' || peek(compiler) == '/'))
-		err = parse_operation(compiler, parse_signed);
-	return err;
-}
-
-static int parse_sum(struct compiler *compiler)
-{
-	int err = parse_product(compiler);
-
-	while (!err && (peek(compiler) == '+' || peek(compiler) == '-'))
-		err = parse_operation(compiler, parse_product);
+	if (compiler->is_check)
+		return check_name(compiler, name);
+	compiler->machine_depth += device == PER_MACHINE;
+	err = emit_definition(compiler, name);
+	compiler->machine_depth -= device == PER_MACHINE;
+	compiler->program->device = max_u64(compiler->program->device, device);
 	return err;
 }
 

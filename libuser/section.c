@@ -16,7 +16,6 @@
 #include "site.h"
 #include "text.h"
 
-#define BLANKS		" \t"
 #define MAX_SECTIONS	1024
 #define MAX_PROBLEMS	16
 #define MAX_LINE_LENGTH 4096
@@ -82,9 +81,9 @@ static char *trim(char *text)
 {
 	char *end = text + strlen(text);
 
-	while (end > text && strchr(BLANKS, end[-1]))
+	while (end > text && end[-1] == ' ')
 		*--end = '\0';
-	return text + strspn(text, BLANKS);
+	return text + strspn(text, " ");
 }
 
 static int find_word(const char *word, const char *const *words, int count)
@@ -130,7 +129,7 @@ static int parse_chips(struct parser *parser, char *list)
 	bool has_this_chip = false;
 
 	while (list) {
-		const char *word = strsep(&list, "," BLANKS);
+		const char *word = strsep(&list, ", ");
 		const int is_this =
 			*word ? chip_is(&parser->machine->info, word, &parser->cause) : 0;
 
@@ -250,17 +249,25 @@ static int end_section(struct parser *parser)
 	return apply_metric(machine, &parser->section);
 }
 
-static int check_line(struct parser *parser, char *line)
+static int check_line(struct parser *parser, const char *line)
 {
 	if (strlen(line) > MAX_LINE_LENGTH)
 		return fail_line(parser, "the line is longer than %d bytes", MAX_LINE_LENGTH);
-	for (; *line; line++) {
-		if (*line == '\t')
-			*line = ' ';
+	for (; *line; line++)
 		if ((unsigned char)*line < ' ' || *line == 0x7f)
 			return fail_line(parser, "the line has a control character");
-	}
 	return 0;
+}
+
+/* Text that is pasted from a web page has no-break spaces. */
+static void make_blanks_plain(char *text)
+{
+	for (; *text; text++) {
+		if (*text == '\t')
+			*text = ' ';
+		else if (text[0] == '\xc2' && text[1] == '\xa0')
+			memset(text, ' ', 2);
+	}
 }
 
 static int parse_line(struct parser *parser, char *line)
@@ -293,6 +300,7 @@ int site_parse(struct machine *machine, const char *path, char *text)
 	struct parser parser = { machine, path };
 	int err = 0;
 
+	make_blanks_plain(text);
 	while (*text && !err) {
 		parser.line++;
 		err = parse_line(&parser, trim(file_next_line(&text)));

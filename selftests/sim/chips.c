@@ -260,7 +260,7 @@ static const struct sim_box_type haswell_r3qpi = {
 	.functions = FUNCTIONS(AT(0x2f36, 11, 1), AT(0x2f37, 11, 2)),
 };
 
-/* Haswell's neighbours have only the boxes that metrics read. Their PCI IDs start with a byte of their own. */
+/* Haswell's neighbours have other PCI IDs, and here only the boxes that metrics read. */
 #define EP_IMC(id) (&(const struct sim_box_type){ \
 	"imc", 4, 4, 48, .scope = SIM_NODE, .umask = UMASK, .layout = &pci_layout, \
 	.events = imc_events, \
@@ -465,8 +465,8 @@ static const struct sim_box_type zen4_umc = {
 #define COMMON_UNIT_DRAM ENERGY(0x619, SIM_NODE, Q_POWER_DRAM, 14)
 
 static const struct sim_msr sandybridge[] = {
-	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM), ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14),
-	C3, C6, C7, PC3, PC7,
+	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM),
+	ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14), C3, C6, C7, PC3, PC7,
 	{}
 };
 
