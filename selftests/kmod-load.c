@@ -101,7 +101,8 @@ static void test_requests(void)
 	check_load("a flood of READ_STREAMS", load_of(read_twice, fd), 25);
 	check_load("a flood of batches", load_of(read_batch, fd), 25);
 	check_load("a flood of pread", load_of(read_one, fd), 25);
-	check_load("a flood of new streams", load_of(configure, fd), 25);
+	/* No lower bound: on PREEMPT_RT each close waits for RCU. */
+	ktap_ok(load_of(configure, fd) < 25 * 1.25, "a flood of new streams");
 	stream_stop(&light);
 	ktap_equal(light.producer->throttled, 0, "requests throttle nobody's ticks");
 	pin(2);
