@@ -93,6 +93,8 @@ int rule_parse(struct rule_line *line, const char *first_word);
 
 /* policy_profile.c */
 #define PROFILE_NAMES "monitor and profile"
+extern const char monitor_policy[] __attribute__((visibility("hidden")));
+extern const char profile_policy[] __attribute__((visibility("hidden")));
 const char *profile_text(const char *name);
 
 #endif

@@ -21,7 +21,7 @@ static int look_up_user(struct account *account, char *buffer, size_t size)
 
 	if (found)
 		*account = (struct account){ entry.pw_name, entry.pw_uid };
-	return found ? 0 : errnum ?: ENOENT;
+	return found ? 0 : -(errnum ?: ENOENT);
 }
 
 static int look_up_group(struct account *account, char *buffer, size_t size)
@@ -32,23 +32,23 @@ static int look_up_group(struct account *account, char *buffer, size_t size)
 
 	if (found)
 		*account = (struct account){ entry.gr_name, entry.gr_gid };
-	return found ? 0 : errnum ?: ENOENT;
+	return found ? 0 : -(errnum ?: ENOENT);
 }
 
-/* By name if @account has one, else by id. Returns an errno. A group's members take any room. */
+/* By name if @account has one, else by id. A group's members take any room. */
 static int look_up(struct arena *scratch, enum uad_attribute kind, struct account *account)
 {
-	int errnum = ERANGE;
+	int err = -ERANGE;
 
-	for (size_t size = 4096; errnum == ERANGE; size *= 4) {
+	for (size_t size = 4096; err == -ERANGE; size *= 4) {
 		char *buffer = ARENA_NEW(scratch, char, size);
 
 		if (!buffer)
-			return ENOMEM;
-		errnum = kind == UAD_ATTR_USER ? look_up_user(account, buffer, size) :
-						 look_up_group(account, buffer, size);
+			return -ENOMEM;
+		err = kind == UAD_ATTR_USER ? look_up_user(account, buffer, size) :
+					      look_up_group(account, buffer, size);
 	}
-	return errnum;
+	return err;
 }
 
 /* Digits alone are an id, which needs no account. */
@@ -59,7 +59,7 @@ int account_id(enum uad_attribute kind, const char *name, uint32_t *id,
 	struct account account = { name };
 	struct arena scratch = {};
 	uint64_t number;
-	int errnum;
+	int err;
 
 	if (!name[strspn(name, DIGITS)]) {
 		if (!text_to_number(&end, 10, &number) || number >= UINT32_MAX)
@@ -67,13 +67,13 @@ int account_id(enum uad_attribute kind, const char *name, uint32_t *id,
 		*id = number;
 		return 0;
 	}
-	errnum = look_up(&scratch, kind, &account);
+	err = look_up(&scratch, kind, &account);
 	arena_free(&scratch);
 	*id = account.id;
-	if (errnum == ENOENT)
+	if (err == -ENOENT)
 		return fail(error, UNCADAPT_ERR_UNKNOWN_NAME, "there is no %s '%.80s'", noun, name);
-	errno = errnum;
-	return errnum ? fail_errno(error, "cannot look up the %s '%.80s'", noun, name) : 0;
+	errno = -err;
+	return err ? fail_errno(error, "cannot look up the %s '%.80s'", noun, name) : 0;
 }
 
 /* A word that account_id() takes back to @id. NULL if memory ran out. */

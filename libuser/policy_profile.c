@@ -14,9 +14,6 @@
 EMBED(monitor);
 EMBED(profile);
 
-extern const char monitor_policy[] __attribute__((visibility("hidden")));
-extern const char profile_policy[] __attribute__((visibility("hidden")));
-
 /* NULL if there is none of that name. */
 const char *profile_text(const char *name)
 {
