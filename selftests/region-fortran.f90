@@ -82,7 +82,7 @@ contains
   subroutine mistakes()
     type(uncadapt_snapshot_t) :: snapshot
 
-    call uncadapt_open_monitor(session, 'power.nonsense', error=error)
+    call uncadapt_open_monitor(session, 'nonsense', error=error)
     call ok(error%code == UNCADAPT_ERR_UNKNOWN_NAME .and. index(error%message, 'nonsense') > 0 &
             .and. index(error%message, c_null_char) == 0, 'an error has a code and a string')
     call uncadapt_start(session, error)
