@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := uncore_adapt.o
-uncore_adapt-y := $(addprefix kmod/, channel.o chips.o describe.o device.o file.o hotplug.o \
-	listing.o main.o pace.o pmu.o policy.o register.o ring.o rotation.o round.o sampler.o \
-	stream.o topology.o)
+uncore_adapt-y := $(addprefix kmod/, caller.o channel.o chips.o describe.o device.o file.o hold.o \
+	hotplug.o listing.o main.o netlink.o pace.o pmu.o policy.o quota.o register.o ring.o \
+	rotation.o round.o ruleset.o sample.o sampler.o store.o stream.o topology.o)
 
 ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
 

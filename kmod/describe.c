@@ -5,14 +5,27 @@
 #include <linux/uaccess.h>
 #include <asm/tsc.h>
 
-#include "chips.h"
 #include "describe.h"
 #include "pace.h"
 #include "pmu.h"
 #include "stream.h"
 #include "topology.h"
 
-int uad_describe_machine(const struct uad_caller *caller, struct uad_machine __user *argp)
+/* The first online CPU on which the caller has a right; nr_cpu_ids if none; or an error. */
+static int first_granted_cpu(struct uad_caller *caller)
+{
+	cpumask_var_t granted;
+	int result;
+
+	if (!alloc_cpumask_var(&granted, GFP_KERNEL))
+		return -ENOMEM;
+	result = uad_policy_granted_cpus(caller, granted) ?:
+			 min(cpumask_first_and(granted, &uad_cpus), nr_cpu_ids);
+	free_cpumask_var(granted);
+	return result;
+}
+
+int uad_describe_machine(struct uad_caller *caller, struct uad_machine __user *argp)
 {
 	struct uad_machine machine = {
 		.abi_version = UAD_ABI_VERSION,
@@ -23,11 +36,14 @@ int uad_describe_machine(const struct uad_caller *caller, struct uad_machine __u
 		.min_period_ns = READ_ONCE(uad_min_period_ns),
 		.max_load_percent = READ_ONCE(uad_max_load_percent),
 	};
+	const int granted = first_granted_cpu(caller);
 
+	if (granted < 0)
+		return granted;
 	strscpy(machine.vendor, boot_cpu_data.x86_vendor_id, sizeof(machine.vendor));
 	if (boot_cpu_has(X86_FEATURE_HYPERVISOR))
 		machine.flags |= UAD_MACHINE_VIRTUAL;
-	if (uad_policy_grants_any(caller))
+	if (granted < nr_cpu_ids)
 		machine.flags |= UAD_MACHINE_GRANTED;
 	return copy_to_user(argp, &machine, sizeof(machine)) ? -EFAULT : 0;
 }
@@ -47,14 +63,11 @@ static int hand_over(struct uad_list __user *argp, void *items, u32 count, size_
 	return err;
 }
 
-int uad_describe_cpus(struct uad_list __user *argp)
+static u32 list_cpus(struct uad_cpu *cpus, const struct cpumask *granted)
 {
-	struct uad_cpu *cpus = kvmalloc_array(nr_cpu_ids, sizeof(*cpus), GFP_KERNEL_ACCOUNT);
 	unsigned int cpu;
 	u32 count = 0;
 
-	if (!cpus)
-		return -ENOMEM;
 	cpus_read_lock();
 	for_each_cpu(cpu, &uad_cpus) {
 		cpus[count++] = (struct uad_cpu){
@@ -62,31 +75,56 @@ int uad_describe_cpus(struct uad_list __user *argp)
 			.core = cpumask_first(topology_sibling_cpumask(cpu)),
 			.node = per_cpu(uad_cpu_node, cpu),
 			.package = topology_physical_package_id(cpu),
+			.flags = cpumask_test_cpu(cpu, granted) ? UAD_CPU_GRANTED : 0,
 		};
 	}
 	cpus_read_unlock();
-	return hand_over(argp, cpus, count, sizeof(*cpus));
+	return count;
 }
 
-int uad_describe_registers(const struct uad_caller *caller, u32 device,
-			   struct uad_list __user *argp)
+int uad_describe_cpus(struct uad_caller *caller, struct uad_list __user *argp)
 {
-	struct uad_register *registers =
-		kmemdup(uad_registers, uad_register_count * sizeof(*registers), GFP_KERNEL_ACCOUNT);
+	cpumask_var_t granted;
+	struct uad_cpu *cpus;
+	int err;
 
-	if (!registers)
+	if (!alloc_cpumask_var(&granted, GFP_KERNEL))
 		return -ENOMEM;
-	for (unsigned int i = 0; i < uad_register_count; i++) {
-		struct uad_request request = {
-			/* "all" reaches whatever a CPU does. */
-			.device = device == UAD_DEVICE_ALL ? UAD_DEVICE_CPU(0) : device,
-			.address = registers[i].address,
-		};
+	err = uad_policy_granted_cpus(caller, granted);
+	if (!err) {
+		cpus = kvmalloc_array(nr_cpu_ids, sizeof(*cpus), GFP_KERNEL_ACCOUNT);
+		err = cpus ? hand_over(argp, cpus, list_cpus(cpus, granted), sizeof(*cpus)) :
+			     -ENOMEM;
+	}
+	free_cpumask_var(granted);
+	return err;
+}
+
+int uad_describe_registers(struct uad_caller *caller, u32 device, struct uad_list __user *argp)
+{
+	struct uad_register *registers;
+	u32 count;
+
+	/* "all" answers for one CPU, which reaches its node's registers too. */
+	if (device == UAD_DEVICE_ALL) {
+		const int cpu = first_granted_cpu(caller);
+
+		if (cpu < 0)
+			return cpu;
+		device = UAD_DEVICE_CPU(cpu < nr_cpu_ids ? cpu : raw_smp_processor_id());
+	}
+	registers = uad_policy_registers(caller, &count);
+	if (IS_ERR(registers))
+		return PTR_ERR(registers);
+	for (u32 i = 0; i < count; i++) {
+		struct uad_request request = { .device = device,
+					       .address = registers[i].address,
+					       .any_bits = true };
 
 		if (!uad_policy_check(caller, &request))
 			registers[i].flags |= UAD_REGISTER_READABLE;
 	}
-	return hand_over(argp, registers, uad_register_count, sizeof(*registers));
+	return hand_over(argp, registers, count, sizeof(*registers));
 }
 
 int uad_describe_pmus(struct uad_list __user *argp)
@@ -97,7 +135,7 @@ int uad_describe_pmus(struct uad_list __user *argp)
 	return pmus ? hand_over(argp, pmus, count, sizeof(*pmus)) : -ENOMEM;
 }
 
-int uad_describe_holders(const struct uad_caller *caller, struct uad_holders __user *argp)
+int uad_describe_holders(struct uad_caller *caller, struct uad_holders __user *argp)
 {
 	struct uad_holders query;
 	struct uad_request request = { .pmu = query.pmu };

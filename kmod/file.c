@@ -40,7 +40,7 @@ static int uad_open(struct inode *inode, struct file *file)
 	if (!self)
 		return -ENOMEM;
 	self->device = device;
-	uad_caller_init(&self->caller);
+	uad_caller_init(&self->caller, file->f_cred);
 	init_waitqueue_head(&self->readers);
 	uad_listing_init(&self->listing);
 	file->private_data = self;
@@ -64,6 +64,7 @@ static int uad_release(struct inode *inode, struct file *file)
 	if (self->stream)
 		uad_stream_destroy(self->stream);
 	uad_listing_free(&self->listing);
+	uad_caller_free(&self->caller);
 	kfree(self);
 	return 0;
 }
@@ -185,7 +186,7 @@ static long uad_ioctl(struct file *file, unsigned int command, unsigned long arg
 	case UAD_IOC_MACHINE:
 		return uad_describe_machine(&self->caller, argp);
 	case UAD_IOC_CPUS:
-		return uad_describe_cpus(argp);
+		return uad_describe_cpus(&self->caller, argp);
 	case UAD_IOC_REGISTERS:
 		return uad_describe_registers(&self->caller, self->device, argp);
 	case UAD_IOC_PMUS:

@@ -15,6 +15,8 @@ static enum cpuhp_state hotplug_state;
 /* Later, because the PMU drivers pick their new CPUs after our callback has run. */
 static void resume_streams(struct work_struct *work)
 {
+	/* A new CPU may have made a grant of a whole core or package into one of a part. */
+	uad_streams_recheck();
 	uad_streams_resume();
 }
 

@@ -9,83 +9,110 @@
 #include "register.h"
 #include "topology.h"
 
-#define LINE_SIZE (2 * UAD_NAME_SIZE + 32)
+#define LINE_SIZE (2 * UAD_NAME_SIZE + 56)
+#define MAX_LINES (4 * UAD_MAX_BATCH)
+
+struct choice {
+	struct uad_register *registers;
+	struct uad_access *accesses;
+	u32 register_count;
+	u32 count;
+	u32 room;
+};
 
 /* "all" shows each register once: a node's under the node. */
-static u32 choose_registers(const struct uad_caller *caller, u32 device, bool all,
-			    struct uad_access *accesses)
+static int choose_registers(struct choice *choice, struct uad_caller *caller, u32 device, bool all)
 {
-	u32 count = 0;
-
-	for (unsigned int i = 0; i < uad_register_count; i++) {
-		const struct uad_register *reg = &uad_registers[i];
-		struct uad_request request = { .device = device, .address = reg->address };
+	for (u32 i = 0; i < choice->register_count; i++) {
+		const struct uad_register *reg = &choice->registers[i];
+		struct uad_request request = { .device = device,
+					       .address = reg->address,
+					       .any_bits = true };
 
 		if (all && UAD_DEVICE_IS_CPU(device) == (reg->scope == UAD_SCOPE_NODE))
 			continue;
-		if (!uad_policy_check(caller, &request))
-			accesses[count++] =
-				(struct uad_access){ .device = device, .address = reg->address };
+		if (uad_policy_check(caller, &request))
+			continue;
+		if (choice->count == choice->room)
+			return -E2BIG;
+		choice->accesses[choice->count++] = (struct uad_access){
+			.device = device,
+			.address = reg->address,
+			.mask = ~request.readable ? request.readable : 0,
+		};
 	}
-	return count;
+	return 0;
 }
 
-static u32 choose_all(const struct uad_caller *caller, struct uad_access *accesses)
+static int choose(struct choice *choice, struct uad_caller *caller, u32 device)
 {
-	u32 count = 0;
+	const bool all = device == UAD_DEVICE_ALL;
+	int err = 0;
 
-	for (u32 device = 1; device < uad_device_count(); device++)
-		if (uad_device_cpu(device) != UAD_NO_CPU)
-			count += choose_registers(caller, device, true, accesses + count);
-	return count;
+	choice->room =
+		min_t(u64, (u64)(all ? uad_device_count() : 1) * choice->register_count, MAX_LINES);
+	choice->accesses =
+		kvmalloc_array(choice->room, sizeof(*choice->accesses), GFP_KERNEL_ACCOUNT);
+	if (!choice->accesses)
+		return -ENOMEM;
+
+	if (!all)
+		err = choose_registers(choice, caller, device, false);
+	for (u32 each = 1; all && each < uad_device_count() && !err; each++) {
+		if (uad_device_cpu(each) != UAD_NO_CPU)
+			err = choose_registers(choice, caller, each, true);
+		cond_resched();
+	}
+	return err ?: choice->count ? 0 : -EACCES;
 }
 
 static size_t format_line(char *line, const struct uad_access *access)
 {
-	char device[UAD_NAME_SIZE], value[20] = "invalid";
+	const struct uad_register *reg = uad_chip_find_register(access->address);
+	char device[UAD_NAME_SIZE], value[20] = "invalid", mask[28] = "";
 
 	uad_device_name(access->device, device);
 	if (!access->error)
 		snprintf(value, sizeof(value), "0x%016llx", access->value);
-	return scnprintf(line, LINE_SIZE, "%-7s 0x%08llx %-18s %s\n", device, access->address,
-			 value, uad_chip_find_register(access->address)->name);
+	if (access->mask)
+		snprintf(mask, sizeof(mask), " mask=0x%llx", access->mask);
+	return scnprintf(line, LINE_SIZE, "%-7s 0x%08llx %-18s %s%s\n", device, access->address,
+			 value, reg ? reg->name : "-", mask);
 }
 
-static int refresh(struct uad_listing *listing, const struct uad_caller *caller, u32 device)
+static int format(struct uad_listing *listing, const struct choice *choice)
 {
-	const bool all = device == UAD_DEVICE_ALL;
-	struct uad_access *accesses;
-	u32 count;
+	listing->text = kvmalloc_array(choice->count, LINE_SIZE, GFP_KERNEL_ACCOUNT);
+	if (!listing->text)
+		return -ENOMEM;
+	for (u32 i = 0; i < choice->count; i++)
+		listing->length +=
+			format_line(listing->text + listing->length, &choice->accesses[i]);
+	return 0;
+}
+
+static int refresh(struct uad_listing *listing, struct uad_caller *caller, u32 device)
+{
+	struct choice choice = {};
 	int err;
 
 	uad_listing_free(listing);
-	if (!uad_policy_grants_any(caller))
-		return -EACCES;
+	choice.registers = uad_policy_registers(caller, &choice.register_count);
+	if (IS_ERR(choice.registers))
+		return PTR_ERR(choice.registers);
 
-	accesses = kvmalloc_array((all ? uad_device_count() : 1) * uad_register_count,
-				  sizeof(*accesses), GFP_KERNEL_ACCOUNT);
-	if (!accesses)
-		return -ENOMEM;
-	count = all ? choose_all(caller, accesses) :
-		      choose_registers(caller, device, false, accesses);
-
-	err = uad_register_read_many(caller, accesses, count);
-	if (err)
-		goto out;
-	listing->text = kvmalloc_array(count, LINE_SIZE, GFP_KERNEL_ACCOUNT);
-	if (!listing->text) {
-		err = -ENOMEM;
-		goto out;
-	}
-	for (u32 i = 0; i < count; i++)
-		listing->length += format_line(listing->text + listing->length, &accesses[i]);
-out:
-	kvfree(accesses);
+	err = choose(&choice, caller, device);
+	if (!err)
+		err = uad_register_read_many(caller, choice.accesses, choice.count);
+	if (!err)
+		err = format(listing, &choice);
+	kvfree(choice.accesses);
+	kvfree(choice.registers);
 	return err;
 }
 
 /* Offset 0 takes a new snapshot. */
-ssize_t uad_listing_read(struct uad_listing *listing, const struct uad_caller *caller, u32 device,
+ssize_t uad_listing_read(struct uad_listing *listing, struct uad_caller *caller, u32 device,
 			 char __user *buf, size_t count, loff_t *offset)
 {
 	loff_t position = *offset ? *offset - UAD_LISTING_OFFSET : 0;

@@ -16,7 +16,7 @@ struct uad_listing {
 };
 
 void uad_listing_init(struct uad_listing *listing);
-ssize_t uad_listing_read(struct uad_listing *listing, const struct uad_caller *caller, u32 device,
+ssize_t uad_listing_read(struct uad_listing *listing, struct uad_caller *caller, u32 device,
 			 char __user *buf, size_t count, loff_t *offset);
 void uad_listing_free(struct uad_listing *listing);
 

@@ -5,7 +5,9 @@
 
 #include "chips.h"
 #include "device.h"
+#include "hold.h"
 #include "hotplug.h"
+#include "netlink.h"
 #include "pmu.h"
 #include "topology.h"
 
@@ -30,11 +32,16 @@ static int __init uad_init(void)
 	err = uad_hotplug_init();
 	if (err)
 		goto exit_devices;
-	err = uad_devices_publish();
+	err = uad_netlink_init();
 	if (err)
 		goto exit_hotplug;
+	err = uad_devices_publish();
+	if (err)
+		goto exit_netlink;
 	return 0;
 
+exit_netlink:
+	uad_netlink_exit();
 exit_hotplug:
 	uad_hotplug_exit();
 exit_devices:
@@ -48,8 +55,10 @@ exit_topology:
 
 static void __exit uad_exit(void)
 {
+	uad_netlink_exit();
 	uad_hotplug_exit();
 	uad_devices_exit();
+	uad_holds_exit();
 	uad_pmu_exit();
 	uad_topology_exit();
 }

@@ -8,16 +8,6 @@
 
 #include "pmu.h"
 
-static const struct uad_pmu_family families[] = {
-	{ "cpu", UAD_SCOPE_THREAD },	     { "cpu_atom", UAD_SCOPE_THREAD },
-	{ "cpu_core", UAD_SCOPE_THREAD },    { "cpu_lowpower", UAD_SCOPE_THREAD },
-	{ "msr", UAD_SCOPE_THREAD },	     { "amd_l3", UAD_SCOPE_CORE },
-	{ "cstate_core", UAD_SCOPE_CORE },   { "power_core", UAD_SCOPE_CORE },
-	{ "amd_df", UAD_SCOPE_NODE },	     { "amd_umc_", UAD_SCOPE_NODE },
-	{ "cstate_pkg", UAD_SCOPE_NODE },    { "power", UAD_SCOPE_NODE },
-	{ "uncore_", UAD_SCOPE_NODE, true },
-};
-
 /* Our own copy of a PMU's name and type, since nothing keeps a struct pmu alive for us. */
 struct known_pmu {
 	struct list_head list;
@@ -34,17 +24,6 @@ static LIST_HEAD(events);
 
 static typeof_member(struct device, bus) pmu_bus;
 static struct cred *own_cred;
-
-const struct uad_pmu_family *uad_pmu_family(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		const size_t length = str_has_prefix(name, families[i].name);
-
-		if (length && (!name[length] || name[length - 1] == '_'))
-			return &families[i];
-	}
-	return NULL;
-}
 
 static struct known_pmu *find_known(const char *name)
 {
@@ -196,6 +175,7 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 		goto release;
 	}
 	event->perf = perf;
+	uad_gate_init(&event->gate);
 	list_add(&event->list, &events);
 	return event;
 
@@ -226,6 +206,7 @@ void uad_event_put(struct uad_event *event)
 	if (!--event->users) {
 		list_del(&event->list);
 		perf_event_release_kernel(event->perf);
+		uad_gate_free(&event->gate);
 		kfree(event);
 	}
 	mutex_unlock(&events_lock);

@@ -4,26 +4,19 @@
 
 #include <linux/perf_event.h>
 
-#include "uapi/uncore_adapt.h"
-
-/* PMU drivers that only count. A name that ends in '_' is a prefix. */
-struct uad_pmu_family {
-	const char *name;
-	enum uad_scope scope;
-	bool is_box; /* may be in PCI space: its reads can tear, and it can be removed */
-};
+#include "hold.h"
 
 /* One perf event, shared by the channels that count the same thing. */
 struct uad_event {
 	struct perf_event *perf;
 	struct list_head list;
+	struct uad_gate gate;
 	unsigned int users;
 	u32 type;
 	u32 flags;
 	u64 config[3];
 };
 
-const struct uad_pmu_family *uad_pmu_family(const char *name);
 struct uad_pmu *uad_pmu_list(u32 *count);
 
 struct uad_event *uad_event_get(const struct uad_channel *wanted, unsigned int cpu);

@@ -1,35 +1,141 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The allowlist. The built-in rule set lets a privileged caller read this CPU
- * model's registers and the counting events of the kernel's PMUs.
+ * The allowlist: the union of the loaded rule sets and the built-in one, which
+ * lets a privileged caller read this CPU model's registers and the counting
+ * events of the kernel's PMUs.
  */
-#include <linux/capability.h>
-#include <linux/user_namespace.h>
+#include <linux/mm.h>
+#include <linux/security.h>
+#include <linux/slab.h>
+#include <linux/topology.h>
 
 #include "chips.h"
-#include "pmu.h"
 #include "policy.h"
 #include "topology.h"
 
-void uad_caller_init(struct uad_caller *caller)
+/* In an event of Intel's cores: count the sibling thread too. */
+#define ANY_THREAD BIT_ULL(21)
+
+/* What is assumed of a register that only a rule knows. */
+static const struct uad_register unknown_register = { .scope = UAD_SCOPE_THREAD, .width = 64 };
+
+static bool includes_device(const struct uad_grant *grant, u32 device)
 {
-	/* As perfmon_capable(), but an ordinary user's open() is not a denial to audit. */
-	caller->privileged = ns_capable_noaudit(&init_user_ns, CAP_PERFMON) ||
-			     ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
+	const u32 number = UAD_DEVICE_NUMBER_OF(device);
+
+	if (!grant->cpus)
+		return true;
+	return UAD_DEVICE_IS_CPU(device) ? cpumask_test_cpu(number, grant->cpus) :
+					   cpumask_intersects(uad_node_cpus(number), grant->cpus);
 }
 
-bool uad_policy_grants_any(const struct uad_caller *caller)
+/* Whether the grant has every CPU whose work shows in a counter of @scope. */
+static bool includes_scope(const struct uad_grant *grant, u32 device, enum uad_scope scope)
 {
-	return caller->privileged;
+	if (!grant->cpus || scope == UAD_SCOPE_THREAD)
+		return true;
+	return cpumask_subset(scope == UAD_SCOPE_NODE ?
+				      uad_node_cpus(uad_device_node(device)) :
+				      topology_sibling_cpumask(UAD_DEVICE_NUMBER_OF(device)),
+			      grant->cpus);
 }
 
-/* The one check, which every path to the hardware goes through. */
-int uad_policy_check(const struct uad_caller *caller, struct uad_request *request)
+static u64 floor_of(const struct uad_rule *rule, const struct uad_request *request)
+{
+	if (request->reg->flags & UAD_REGISTER_ENERGY &&
+	    !includes_scope(rule->grant, request->device, request->reg->scope))
+		return max(rule->reg.floor_ns, UAD_SHARED_ENERGY_FLOOR_NS);
+	return rule->reg.floor_ns;
+}
+
+/* The best rule that has all the bits decides. Bits from several rules get their longest floor. */
+static int match_register(const struct uad_view *view, struct uad_request *request)
+{
+	const struct uad_view_entry *entry = uad_view_find(view, request->address);
+	const u64 wanted = request->bits ?: GENMASK_ULL(request->reg->width - 1, 0);
+	u64 pooled_bits = 0, pooled_floor = 0;
+
+	request->floor_ns = U64_MAX;
+	for (; entry < view->entries + view->count && entry->address == request->address; entry++) {
+		const struct uad_rule *rule = entry->rule;
+		u64 floor;
+
+		if (!(rule->reg.read_mask & wanted) ||
+		    !includes_device(rule->grant, request->device))
+			continue;
+		floor = floor_of(rule, request);
+		if (!(wanted & ~rule->reg.read_mask) && floor < request->floor_ns) {
+			request->floor_ns = floor;
+			request->readable = rule->reg.read_mask;
+		}
+		pooled_bits |= rule->reg.read_mask;
+		pooled_floor = max(pooled_floor, floor);
+	}
+	if (request->floor_ns != U64_MAX)
+		return 0;
+	request->floor_ns = pooled_floor;
+	request->readable = pooled_bits;
+	return !(wanted & ~pooled_bits) || (request->any_bits && pooled_bits) ? 0 : -EACCES;
+}
+
+static bool names_event(const struct uad_event_rule *rule, const struct uad_request *request)
+{
+	const size_t prefix = strcspn(rule->pmu, "*");
+	const u64 *config = request->config;
+
+	if (rule->pmu[prefix] ? strncmp(rule->pmu, request->pmu, prefix) :
+				strcmp(rule->pmu, request->pmu))
+		return false;
+	return !config || !rule->config_mask ||
+	       ((config[0] & rule->config_mask) == rule->config && !config[1] && !config[2]);
+}
+
+/* Some events show the work of other CPUs so closely that the grant must have those too. */
+static enum uad_scope guarded_scope(const struct uad_request *request)
+{
+	if (request->family->is_energy)
+		return request->family->scope;
+	if (request->family->scope == UAD_SCOPE_THREAD && request->config &&
+	    request->config[0] & ANY_THREAD)
+		return UAD_SCOPE_CORE;
+	return UAD_SCOPE_THREAD;
+}
+
+static int match_event(const struct uad_view *view, struct uad_request *request)
+{
+	request->floor_ns = U64_MAX;
+	for (u32 i = 0; i < view->count && view->entries[i].rule->is_event; i++) {
+		const struct uad_rule *rule = view->entries[i].rule;
+
+		if (names_event(&rule->event, request) &&
+		    includes_device(rule->grant, request->device) &&
+		    includes_scope(rule->grant, request->device, guarded_scope(request)))
+			request->floor_ns = min(request->floor_ns, rule->event.floor_ns);
+	}
+	return request->floor_ns == U64_MAX ? -EACCES : 0;
+}
+
+static int match_rules(struct uad_caller *caller, struct uad_request *request, bool reaches)
+{
+	const struct uad_view *view = uad_view_enter(caller);
+	int err;
+
+	if (!view)
+		err = -ENOMEM;
+	else if (!reaches)
+		err = caller->privileged || view->count ? -EXDEV : -EACCES;
+	else
+		err = request->pmu ? match_event(view, request) : match_register(view, request);
+	rcu_read_unlock();
+	return err;
+}
+
+/* The one check, which every path to the hardware goes through. May sleep. */
+int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 {
 	enum uad_scope scope;
-
-	if (!caller->privileged)
-		return -EACCES;
+	bool reaches;
+	int err;
 
 	if (request->pmu) {
 		request->family = uad_pmu_family(request->pmu);
@@ -38,10 +144,80 @@ int uad_policy_check(const struct uad_caller *caller, struct uad_request *reques
 		scope = request->family->scope;
 	} else {
 		request->reg = uad_chip_find_register(request->address);
-		if (!request->reg)
-			return -EACCES;
+		if (unlikely(!request->reg)) {
+			request->reg = &unknown_register;
+			/* Address 0 would find the events' rules. */
+			err = request->address ? match_rules(caller, request, true) : -EACCES;
+			if (!err && !UAD_DEVICE_IS_CPU(request->device))
+				return -EXDEV;
+			/* For all we know it holds a secret of the kernel's. */
+			return err ?: security_locked_down(LOCKDOWN_PERF);
+		}
 		scope = request->reg->flags & UAD_REGISTER_CLOCK ? UAD_SCOPE_NODE :
 								   request->reg->scope;
 	}
-	return uad_device_reaches(request->device, scope) ? 0 : -EXDEV;
+
+	reaches = uad_device_reaches(request->device, scope);
+	if (!caller->privileged || !reaches)
+		return match_rules(caller, request, reaches);
+	request->readable = U64_MAX;
+	request->floor_ns = 0;
+	return 0;
+}
+
+/* The CPUs on which the caller may read anything at all. */
+int uad_policy_granted_cpus(struct uad_caller *caller, struct cpumask *cpus)
+{
+	const struct uad_view *view;
+
+	cpumask_copy(cpus, cpu_possible_mask);
+	if (caller->privileged)
+		return 0;
+	view = uad_view_enter(caller);
+	cpumask_clear(cpus);
+	for (u32 i = 0; view && i < view->count; i++)
+		cpumask_or(cpus, cpus, view->entries[i].rule->grant->cpus ?: cpu_possible_mask);
+	rcu_read_unlock();
+	return view ? 0 : -ENOMEM;
+}
+
+/* Returns how many there are, and fills in as many as there is room for. */
+static u32 merge_registers(const struct uad_view *view, struct uad_register *registers, u32 room)
+{
+	const struct uad_view_entry *entry = uad_view_find(view, 1);
+	const struct uad_view_entry *const end = view->entries + view->count;
+	u32 known = 0, count = 0;
+
+	while (known < uad_register_count || entry < end) {
+		struct uad_register next = unknown_register;
+
+		if (known < uad_register_count &&
+		    (entry == end || uad_registers[known].address <= entry->address))
+			next = uad_registers[known++];
+		else
+			next.address = entry->address;
+		while (entry < end && entry->address == next.address)
+			entry++;
+		if (count < room)
+			registers[count] = next;
+		count++;
+	}
+	return count;
+}
+
+/* This CPU model's registers and those in the caller's rules, by address. Free with kvfree(). */
+struct uad_register *uad_policy_registers(struct uad_caller *caller, u32 *count)
+{
+	for (u32 room = uad_register_count; room; room = *count) {
+		struct uad_register *registers =
+			kvmalloc_array(room, sizeof(*registers), GFP_KERNEL_ACCOUNT);
+		const struct uad_view *view = uad_view_enter(caller);
+
+		*count = view && registers ? merge_registers(view, registers, room) : 0;
+		rcu_read_unlock();
+		if (*count && *count <= room)
+			return registers;
+		kvfree(registers);
+	}
+	return ERR_PTR(-ENOMEM);
 }

@@ -2,27 +2,28 @@
 #ifndef UAD_POLICY_H
 #define UAD_POLICY_H
 
-#include "uapi/uncore_adapt.h"
-
-/* Who opened a device. Later changes of identity, and who holds the file, do not count. */
-struct uad_caller {
-	bool privileged;
-};
+#include "caller.h"
 
 /* What a caller wants to read: an event of @pmu, or else the register at @address. */
 struct uad_request {
 	u32 device;
 	u64 address;
+	u64 bits; /* 0 for the whole register */
+	bool any_bits; /* instead: whichever of them are allowed */
 	const char *pmu;
+	const u64 *config; /* NULL for any of the PMU's events */
+
 	/* Set by the check, if it passes. */
 	union {
 		const struct uad_register *reg;
 		const struct uad_pmu_family *family;
 	};
+	u64 readable; /* the bits that may be shown */
+	u64 floor_ns;
 };
 
-void uad_caller_init(struct uad_caller *caller);
-bool uad_policy_grants_any(const struct uad_caller *caller);
-int uad_policy_check(const struct uad_caller *caller, struct uad_request *request);
+int uad_policy_check(struct uad_caller *caller, struct uad_request *request);
+int uad_policy_granted_cpus(struct uad_caller *caller, struct cpumask *cpus);
+struct uad_register *uad_policy_registers(struct uad_caller *caller, u32 *count);
 
 #endif

@@ -5,21 +5,55 @@
 #include <linux/uaccess.h>
 
 #include "compat.h"
+#include "hold.h"
 #include "pace.h"
 #include "register.h"
 #include "round.h"
 #include "topology.h"
 
-static void read_here(void *info)
-{
-	struct uad_access *access = info;
+/* An access that has passed the check. */
+struct job {
+	struct uad_access *access;
+	struct uad_hold *hold; /* if it has a floor */
+	u64 shown_bits;
+};
 
-	access->error = rdmsrq_safe(access->address, &access->value) ? -EIO : 0;
+static int admit(struct job *job, struct uad_caller *caller, struct uad_access *access)
+{
+	struct uad_request request = { .device = access->device,
+				       .address = access->address,
+				       .bits = access->mask };
+	const int err = uad_policy_check(caller, &request);
+
+	if (err)
+		return err;
+	job->access = access;
+	job->shown_bits = request.readable & (access->mask ?: U64_MAX);
+	job->hold = request.floor_ns ? uad_hold_for_register(&request) : NULL;
+	return request.floor_ns && !job->hold ? -ENOMEM : 0;
 }
 
-static void read_job(void *accesses, u32 job)
+static bool read_msr(const void *access, u64 *value)
 {
-	read_here((struct uad_access *)accesses + job);
+	return !rdmsrq_safe(((const struct uad_access *)access)->address, value);
+}
+
+static void read_here(void *info)
+{
+	const struct job *job = info;
+	struct uad_reading reading;
+
+	if (job->hold)
+		reading = uad_hold_read(job->hold, read_msr, job->access);
+	else
+		reading.is_valid = read_msr(job->access, &reading.value);
+	job->access->value = reading.is_valid ? reading.value & job->shown_bits : 0;
+	job->access->error = reading.is_valid ? 0 : -EIO;
+}
+
+static void read_job(void *jobs, u32 job)
+{
+	read_here((struct job *)jobs + job);
 }
 
 /* The caller's own if it will do. Only a preference: if the task moves, it costs an IPI. */
@@ -30,11 +64,11 @@ static u32 nearest_cpu(u32 device)
 	return uad_device_has_cpu(device, here) ? here : uad_device_cpu(device);
 }
 
-int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, u64 *value)
+int uad_register_read(struct uad_caller *caller, u32 device, u64 address, u64 *value)
 {
-	struct uad_request request = { .device = device, .address = address };
-	struct uad_access access = { .address = address };
-	int err = uad_policy_check(caller, &request);
+	struct uad_access access = { .device = device, .address = address };
+	struct job job;
+	int err = admit(&job, caller, &access);
 	bool local;
 
 	if (err)
@@ -42,7 +76,7 @@ int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, 
 
 	local = uad_device_has_cpu(device, get_cpu());
 	if (local)
-		read_here(&access);
+		read_here(&job);
 	put_cpu();
 
 	/* Pacing must not hold hotplug up, so the CPU may go. Its node may have another. */
@@ -52,26 +86,25 @@ int uad_register_read(const struct uad_caller *caller, u32 device, u64 address, 
 		err = cpu == UAD_NO_CPU ? -ENXIO : uad_pace_wait(cpumask_of(cpu));
 		if (err)
 			return err;
-		if (!uad_pace_call(cpu, read_here, &access))
+		if (!uad_pace_call(cpu, read_here, &job))
 			break;
 	}
 	*value = access.value;
 	return access.error;
 }
 
-static int queue_reads(struct uad_round *round, const struct uad_caller *caller,
+static int queue_reads(struct uad_round *round, struct uad_caller *caller,
 		       struct uad_access *accesses, u32 count)
 {
+	struct job *jobs = round->jobs;
 	int err = 0;
 
 	for (u32 i = 0; i < count && !err; i++) {
 		struct uad_access *access = &accesses[i];
-		struct uad_request request = { .device = access->device,
-					       .address = access->address };
 		const u32 cpu = nearest_cpu(access->device);
 
 		access->value = 0;
-		access->error = cpu == UAD_NO_CPU ? -ENXIO : uad_policy_check(caller, &request);
+		access->error = cpu == UAD_NO_CPU ? -ENXIO : admit(&jobs[i], caller, access);
 		if (!access->error)
 			err = uad_round_add(round, i, cpu, 1);
 	}
@@ -79,18 +112,21 @@ static int queue_reads(struct uad_round *round, const struct uad_caller *caller,
 }
 
 /* Gives each access its value or its error. */
-int uad_register_read_many(const struct uad_caller *caller, struct uad_access *accesses, u32 count)
+int uad_register_read_many(struct uad_caller *caller, struct uad_access *accesses, u32 count)
 {
+	struct job *jobs = kvmalloc_array(count, sizeof(*jobs), GFP_KERNEL_ACCOUNT);
 	struct uad_round round;
-	int err = uad_round_init(&round, read_job, accesses, count);
+	int err = jobs ? uad_round_init(&round, read_job, jobs, count) : -ENOMEM;
 
 	if (err)
-		return err;
+		goto out;
 	/* Again if a CPU went offline meanwhile. */
 	do {
 		err = queue_reads(&round, caller, accesses, count) ?: uad_round_run(&round);
 	} while (err == -ENXIO);
 	uad_round_free(&round);
+out:
+	kvfree(jobs);
 	return err;
 }
 
@@ -99,7 +135,7 @@ static int address_batch(u32 device, struct uad_access *accesses, u32 count)
 	for (u32 i = 0; i < count; i++) {
 		struct uad_access *access = &accesses[i];
 
-		if (access->operation != UAD_OP_READ || access->mask)
+		if (access->operation != UAD_OP_READ)
 			return -EINVAL;
 		/* A device file that was handed out must not reach the others. */
 		if ((device == UAD_DEVICE_ALL) == (access->device == UAD_DEVICE_SELF))
@@ -110,7 +146,7 @@ static int address_batch(u32 device, struct uad_access *accesses, u32 count)
 	return 0;
 }
 
-int uad_register_batch(const struct uad_caller *caller, u32 device, struct uad_batch __user *argp)
+int uad_register_batch(struct uad_caller *caller, u32 device, struct uad_batch __user *argp)
 {
 	struct uad_access *accesses;
 	struct uad_batch batch;

@@ -161,11 +161,9 @@ static int check_size(const struct uad_stream_config *config)
 }
 
 /* Lays the mapping out for @config's record size, and says where things are. */
-int uad_ring_init(struct uad_ring *ring, struct uad_stream_config *config,
-		  wait_queue_head_t *readers)
+int uad_ring_lay_out(struct uad_stream_config *config)
 {
 	const int err = check_size(config);
-	void *area;
 
 	BUILD_BUG_ON(UAD_MMAP_PRODUCER != PAGE_SIZE);
 	if (err)
@@ -175,6 +173,14 @@ int uad_ring_init(struct uad_ring *ring, struct uad_stream_config *config,
 	config->ring_offset = L1_CACHE_ALIGN(config->latest_offset + config->record_size);
 	config->mapping_size =
 		PAGE_ALIGN(config->ring_offset + config->ring_records * config->record_size);
+	return 0;
+}
+
+int uad_ring_init(struct uad_ring *ring, const struct uad_stream_config *config,
+		  wait_queue_head_t *readers)
+{
+	void *area;
+
 	area = __vmalloc(UAD_MMAP_PRODUCER + config->mapping_size,
 			 GFP_KERNEL_ACCOUNT | __GFP_ZERO | __GFP_NOWARN);
 	if (!area)

@@ -27,7 +27,8 @@ struct uad_ring {
 	wait_queue_head_t *readers;
 };
 
-int uad_ring_init(struct uad_ring *ring, struct uad_stream_config *config,
+int uad_ring_lay_out(struct uad_stream_config *config);
+int uad_ring_init(struct uad_ring *ring, const struct uad_stream_config *config,
 		  wait_queue_head_t *readers);
 void uad_ring_free(struct uad_ring *ring);
 int uad_ring_mmap(const struct uad_ring *ring, struct vm_area_struct *vma);

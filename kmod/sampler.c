@@ -6,6 +6,7 @@
 #include <asm/tsc.h>
 
 #include "compat.h"
+#include "hold.h"
 #include "pace.h"
 #include "sampler.h"
 
@@ -67,15 +68,30 @@ static void refresh(struct uad_sampler *sampler, u64 now)
 	uad_ring_set_latest(&sampler->ring, record);
 }
 
-static __always_inline void deliver(struct uad_sampler *sampler, u64 now)
+static __always_inline void deliver(struct uad_sampler *sampler)
 {
 	struct uad_record *record = sampler->channels.record;
 
-	uad_channels_sample(&sampler->channels, now);
 	record->tick = sampler->ring.producer->next_tick;
 	record->flags = 0;
 	uad_ring_append(&sampler->ring, record);
 	set_next_tick(sampler, record->tick + 1);
+}
+
+/* A tick that comes just inside the floor waits for it to pass, instead of repeating a reading. */
+static void deliver_floored(struct uad_sampler *sampler, u64 now)
+{
+	struct uad_channels *channels = &sampler->channels;
+	const u64 news_at =
+		channels->hold ? uad_hold_news_at(channels->hold, sampler->delivered_at) : 0;
+
+	if (news_at > now) {
+		sampler->due_ns = news_at;
+		return;
+	}
+	uad_channels_sample(channels, now);
+	sampler->delivered_at = channels->reading_at;
+	deliver(sampler);
 }
 
 /* Returns when the timer should fire instead of at the next tick. */
@@ -87,21 +103,26 @@ static noinline u64 throttle(struct uad_sampler *sampler, u64 until)
 	return sampler->throttled_until * sampler->period_ns;
 }
 
-/* A guard tick, a late one, or one on a CPU deep in debt. Returns whether to deliver. */
+/*
+ * A guard tick, a late one, one with a floor, or one on a CPU deep in debt.
+ * Returns whether to go on as with any other.
+ */
 static noinline bool unusual_tick(struct uad_sampler *sampler, u64 now, bool overdrawn)
 {
-	const bool guard_due = now - sampler->channels.record->time_ns >= UAD_GUARD_NS;
-
 	if (now >= sampler->due_ns) {
 		const u64 tick = tick_at(sampler, now);
 
 		miss_ticks_before(sampler, tick);
-		if (!overdrawn)
+		if (overdrawn) {
+			sampler->throttled_until = tick + 1;
+			miss_ticks_before(sampler, tick + 1);
+		} else if (sampler->channels.floor_ns) {
+			deliver_floored(sampler, now);
+		} else {
 			return true;
-		sampler->throttled_until = tick + 1;
-		miss_ticks_before(sampler, tick + 1);
+		}
 	}
-	if (guard_due)
+	if (now - sampler->channels.sampled_at >= UAD_GUARD_NS)
 		refresh(sampler, now);
 	return false;
 }
@@ -113,7 +134,7 @@ static noinline bool unusual_tick(struct uad_sampler *sampler, u64 now, bool ove
  */
 static u64 alarm_for(const struct uad_sampler *sampler, u64 expiry, u64 now)
 {
-	expiry = min_t(u64, expiry, sampler->channels.record->time_ns + UAD_GUARD_NS);
+	expiry = min_t(u64, expiry, sampler->channels.sampled_at + UAD_GUARD_NS);
 	return likely(expiry - 1 != now) ? expiry - 1 : expiry;
 }
 
@@ -126,9 +147,11 @@ static enum hrtimer_restart on_timer(struct hrtimer *timer)
 	const bool overdrawn = paid_off - now > MAX_DEBT_NS;
 	u64 expiry;
 
-	if (likely(now - sampler->due_ns < sampler->period_ns && !overdrawn) ||
-	    unusual_tick(sampler, now, overdrawn))
-		deliver(sampler, now);
+	if (likely(now - sampler->due_ns < sampler->on_time_ns && !overdrawn) ||
+	    unusual_tick(sampler, now, overdrawn)) {
+		uad_channels_sample_unfloored(&sampler->channels, now);
+		deliver(sampler);
+	}
 
 	paid_off += sampler->debt_per_tick +
 		    ((rdtsc() - entered) * sampler->debt_per_cycle >> DEBT_SHIFT);
@@ -161,15 +184,17 @@ static void mark(const struct transition *transition)
 {
 	struct uad_sampler *sampler = transition->sampler;
 	struct uad_record *record = sampler->channels.record;
+	u64 now = ktime_get_ns();
 
 	if (!transition->has_cpu)
-		record->time_ns = ktime_get_ns();
+		uad_channels_stamp(&sampler->channels, now);
 	else if (transition->record_flag & (UAD_RECORD_START | UAD_RECORD_RESUME))
-		uad_channels_settle(&sampler->channels,
-				    transition->record_flag == UAD_RECORD_START);
+		now = uad_channels_settle(&sampler->channels,
+					  transition->record_flag == UAD_RECORD_START);
 	else
-		uad_channels_sample(&sampler->channels, ktime_get_ns());
-	record->tick = tick_at(sampler, record->time_ns);
+		uad_channels_sample(&sampler->channels, now);
+	sampler->delivered_at = sampler->channels.reading_at;
+	record->tick = tick_at(sampler, now);
 	record->flags = transition->record_flag;
 	if (!sampler->period_ns) {
 		uad_ring_set_latest(&sampler->ring, record);
@@ -204,8 +229,10 @@ void uad_sampler_run(struct uad_sampler *sampler, u32 cpu, u32 record_flag)
 {
 	struct transition transition = { sampler, record_flag, cpu != UAD_NO_CPU };
 
-	if (record_flag == UAD_RECORD_START)
+	if (record_flag == UAD_RECORD_START) {
 		uad_channels_reset(&sampler->channels);
+		sampler->on_time_ns = sampler->channels.floor_ns ? 0 : sampler->period_ns;
+	}
 	if (transition.has_cpu)
 		uad_pace_call(cpu, run_here, &transition);
 	else

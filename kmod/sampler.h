@@ -18,6 +18,8 @@ struct uad_sampler {
 	struct uad_channels channels;
 	struct uad_ring ring;
 	u64 period_ns; /* 0: on demand */
+	u64 on_time_ns; /* how late a tick can be and take the short path */
+	u64 delivered_at; /* with a floor: the time of the last reading in the ring */
 	u64 due_ns; /* of the producer's next tick */
 	u64 throttled_until; /* a tick number */
 	u64 debt_per_cycle;

@@ -3,9 +3,9 @@
  * A stream's life: configured, started, parked while its CPU or boxes are away,
  * stopped.
  *
- * Lock order: cpus_read_lock(), then streams_lock. Finding a CPU needs both.
- * Once a stream has its home, streams_lock alone keeps that CPU online, since
- * the hotplug callback waits for it.
+ * Lock order: cpus_read_lock(), streams_lock, uad_store_lock. Finding a CPU needs
+ * the first two. Once a stream has its home, streams_lock alone keeps that CPU
+ * online, since the hotplug callback waits for it.
  */
 #include <linux/cpu.h>
 #include <linux/sched.h>
@@ -162,22 +162,25 @@ int uad_stream_start(struct uad_stream *stream)
 		uad_ring_set_state(&stream->sampler.ring,
 				   parked ? UAD_STATE_PAUSED : UAD_STATE_RUNNING);
 	} else {
-		err = -EALREADY;
+		err = stream->sampler.ring.producer->revoked ? -EACCES : -EALREADY;
 	}
 	unlock_topology();
 	return err;
 }
 
-static void retire(struct uad_stream *stream)
+static void retire(struct uad_stream *stream, bool revoked)
 {
 	if (is_started(stream)) {
 		/* Waiting for the worker to move the stream would lose its last counts. */
 		resume(stream);
-		uad_sampler_halt(&stream->sampler, UAD_RECORD_STOP, false);
+		uad_sampler_halt(&stream->sampler,
+				 UAD_RECORD_STOP | (revoked ? UAD_RECORD_REVOKED : 0), false);
 	}
 	leave_home(stream);
 	list_del(&stream->list);
+	uad_quota_return_ticks(&stream->charge);
 	WRITE_ONCE(stream->owner, NULL);
+	WRITE_ONCE(stream->sampler.ring.producer->revoked, revoked);
 	uad_ring_set_state(&stream->sampler.ring, UAD_STATE_STOPPED);
 }
 
@@ -187,11 +190,30 @@ int uad_stream_stop(struct uad_stream *stream)
 
 	lock_topology();
 	if (is_started(stream))
-		retire(stream);
+		retire(stream, false);
 	else
 		err = -EPIPE;
 	unlock_topology();
 	return err;
+}
+
+static bool is_allowed(const struct uad_stream *stream)
+{
+	return uad_channels_allowed(&stream->sampler.channels, stream->caller, stream->device);
+}
+
+/* Ends the streams that the policy no longer allows. Their mappings stay. */
+void uad_streams_recheck(void)
+{
+	struct uad_stream *stream, *next;
+
+	lock_topology();
+	list_for_each_entry_safe(stream, next, &streams, list) {
+		if (!is_allowed(stream))
+			retire(stream, true);
+		cond_resched();
+	}
+	unlock_topology();
 }
 
 static void refresh_job(void *list, u32 job)
@@ -293,7 +315,8 @@ static int enlist(struct uad_stream *stream)
 	if (err)
 		return err;
 	lock_topology();
-	err = check_room(stream) ?: find_home(stream);
+	/* A change of policy since the first check has not seen this stream. */
+	err = is_allowed(stream) ? check_room(stream) ?: find_home(stream) : -EACCES;
 	if (!err) {
 		uad_sampler_try(&stream->sampler, stream->home);
 		err = uad_channels_error(&stream->sampler.channels);
@@ -310,12 +333,13 @@ static void free_stream(struct uad_stream *stream)
 {
 	uad_ring_free(&stream->sampler.ring);
 	uad_channels_free(&stream->sampler.channels);
+	uad_quota_return(&stream->charge);
 	put_pid(stream->creator);
 	kfree(stream);
 }
 
 /* Fills in the results of @config and of each of its @channels. */
-struct uad_stream *uad_stream_create(const struct uad_caller *caller, u32 device,
+struct uad_stream *uad_stream_create(struct uad_caller *caller, u32 device,
 				     struct uad_stream_config *config, struct uad_channel *channels,
 				     wait_queue_head_t *readers)
 {
@@ -325,6 +349,7 @@ struct uad_stream *uad_stream_create(const struct uad_caller *caller, u32 device
 
 	if (!stream)
 		return ERR_PTR(-ENOMEM);
+	stream->caller = caller;
 	stream->creator = get_pid(task_tgid(current));
 	stream->device = device;
 	stream->home = UAD_NO_CPU;
@@ -332,13 +357,14 @@ struct uad_stream *uad_stream_create(const struct uad_caller *caller, u32 device
 
 	err = uad_sampler_init(sampler, config);
 	if (!err)
-		err = uad_channels_init(&sampler->channels, caller, device, channels,
-					config->channel_count);
+		err = uad_channels_init(&sampler->channels, caller, device, channels, config);
 	if (err)
 		goto fail;
 
 	config->record_size = sampler->channels.record_size;
 	err = uad_channels_error(&sampler->channels);
+	if (!err)
+		err = uad_ring_lay_out(config) ?: uad_quota_charge(&stream->charge, caller, config);
 	if (!err)
 		err = uad_ring_init(&sampler->ring, config, readers);
 	if (!err) {
@@ -358,7 +384,7 @@ void uad_stream_destroy(struct uad_stream *stream)
 	/* Also waits until whoever stopped the stream is done with it. */
 	lock_topology();
 	if (state_of(stream) != UAD_STATE_STOPPED)
-		retire(stream);
+		retire(stream, false);
 	unlock_topology();
 	free_stream(stream);
 }

@@ -21,6 +21,9 @@ DECLARE_PER_CPU(u32, uad_cpu_node);
 bool uad_topology_add(unsigned int cpu);
 bool uad_topology_remove(unsigned int cpu);
 
+const struct cpumask *uad_node_cpus(u32 node);
+u32 uad_cpu_core(unsigned int cpu);
+
 u32 uad_device_count(void);
 u32 uad_device_cpu(u32 device);
 void uad_device_name(u32 device, char name[UAD_NAME_SIZE]);
@@ -29,6 +32,13 @@ static inline bool uad_device_has_cpu(u32 device, unsigned int cpu)
 {
 	return device == UAD_DEVICE_CPU(cpu) ||
 	       device == UAD_DEVICE_NODE(per_cpu(uad_cpu_node, cpu));
+}
+
+static inline u32 uad_device_node(u32 device)
+{
+	const u32 number = UAD_DEVICE_NUMBER_OF(device);
+
+	return UAD_DEVICE_IS_CPU(device) ? per_cpu(uad_cpu_node, number) : number;
 }
 
 static inline bool uad_device_reaches(u32 device, enum uad_scope scope)

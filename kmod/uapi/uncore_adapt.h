@@ -51,12 +51,16 @@ struct uad_list {
 	__u32 count;
 };
 
+#define UAD_CPU_GRANTED (1U << 0) /* the policy gives the opener something on it */
+
 /* One online CPU. */
 struct uad_cpu {
 	__u32 cpu;
 	__u32 core; /* the lowest online CPU of its core */
 	__u32 node;
 	__u32 package; /* physical id */
+	__u32 flags;
+	__u32 reserved;
 };
 
 enum uad_scope {
@@ -67,10 +71,10 @@ enum uad_scope {
 
 #define UAD_REGISTER_COUNTER  (1U << 0) /* counts up, and wraps at its width */
 #define UAD_REGISTER_ENERGY   (1U << 1) /* moves in steps, about once a millisecond */
-#define UAD_REGISTER_READABLE (1U << 2) /* by the opener */
+#define UAD_REGISTER_READABLE (1U << 2) /* by the opener, at least in part */
 #define UAD_REGISTER_CLOCK    (1U << 3) /* the same on every CPU of a node */
 
-/* One register of this CPU model. */
+/* One register of this CPU model, or with no name one that only the opener's rules know. */
 struct uad_register {
 	__u64 address;
 	__u32 flags;
@@ -93,6 +97,7 @@ enum uad_operation {
 /*
  * @error is 0 or a negative errno, the same as pread() would give:
  * EACCES  the policy does not allow it
+ * EPERM   kernel lockdown does not
  * EIO     the register faults
  * ENXIO   the device is offline or does not exist
  * EXDEV   the register belongs to a CPU, and the device is a node
@@ -100,7 +105,7 @@ enum uad_operation {
 struct uad_access {
 	__u64 address;
 	__u64 value;
-	__u64 mask; /* zero for a read */
+	__u64 mask; /* the bits to read, or 0 for all */
 	__u32 device; /* UAD_DEVICE_SELF, except on "all" */
 	__u16 operation;
 	__s16 error;
@@ -130,6 +135,11 @@ enum uad_source {
  * EBUSY   the PMU has no free counter
  * EXDEV   the event lives on @cpu, where this stream cannot run
  * EIO     the box reads as all ones
+ *
+ * If the policy sets a floor on the time between readings, also:
+ * ERANGE  the period is shorter than @floor_ns
+ * EDOM    the channel needs a stream to itself, whose records have the time of
+ *         its reading: that may be one that another reader took just before
  */
 struct uad_channel {
 	__u16 source;
@@ -139,6 +149,7 @@ struct uad_channel {
 	__s16 error; /* out */
 	__u32 cpu; /* out: where it is read, or UAD_NO_CPU */
 	__u32 reserved;
+	__u64 floor_ns; /* out */
 	__u64 address;
 	__u64 config[3]; /* as in struct perf_event_attr */
 	char pmu[UAD_NAME_SIZE];
@@ -150,7 +161,8 @@ struct uad_channel {
 /*
  * Fails with the first channel's error, after giving each channel its own; or
  * with ERANGE (period), E2BIG (channels), EFBIG (ring), EALREADY, or EAGAIN
- * while a box is being removed.
+ * while a box is being removed. Past a user's limits it fails with EUSERS
+ * (streams), EDQUOT (ring memory) or ETIME (ticks a second).
  */
 struct uad_stream_config {
 	__u64 channels;
@@ -179,8 +191,8 @@ enum uad_state {
 };
 
 /*
- * Tick n is due at n * period_ns on CLOCK_MONOTONIC. Every tick after the start
- * record's and before @next_tick was delivered, lost or missed.
+ * Tick n is due at n * period_ns on the host's CLOCK_MONOTONIC. Every tick after
+ * the start record's and before @next_tick was delivered, lost or missed.
  */
 struct uad_producer {
 	__u64 head; /* records written; record i is in slot i % ring_records */
@@ -191,7 +203,7 @@ struct uad_producer {
 	__u32 state;
 	__u32 cpu;
 	__u32 latest_sequence; /* odd while the latest record changes */
-	__u32 reserved;
+	__u32 revoked; /* stopped because the policy took a right away; stored before @state */
 };
 
 struct uad_consumer {
@@ -204,6 +216,7 @@ struct uad_consumer {
 #define UAD_RECORD_PAUSE   (1U << 2)
 #define UAD_RECORD_RESUME  (1U << 3)
 #define UAD_RECORD_REFRESH (1U << 4) /* read-now or guard tick: never in the ring */
+#define UAD_RECORD_REVOKED (1U << 5) /* with UAD_RECORD_STOP */
 
 #define UAD_VALID_WORDS(channels) (((channels) + 63) / 64)
 
@@ -215,7 +228,7 @@ struct uad_consumer {
  */
 struct uad_record {
 	__u64 tick;
-	__u64 time_ns;
+	__u64 time_ns; /* CLOCK_MONOTONIC, in the time namespace of who configured the stream */
 	__u32 flags;
 	__u16 gaps[2];
 	__u64 data[];

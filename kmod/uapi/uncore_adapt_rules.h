@@ -132,13 +132,13 @@ struct uad_pmu_family {
 static inline const struct uad_pmu_family *uad_pmu_family(const char *name)
 {
 	static const struct uad_pmu_family families[] = {
-		{ "cpu", UAD_SCOPE_THREAD },	     { "cpu_atom", UAD_SCOPE_THREAD },
-		{ "cpu_core", UAD_SCOPE_THREAD },    { "cpu_lowpower", UAD_SCOPE_THREAD },
-		{ "msr", UAD_SCOPE_THREAD },	     { "amd_l3", UAD_SCOPE_CORE },
-		{ "cstate_core", UAD_SCOPE_CORE },   { "power_core", UAD_SCOPE_CORE, 1 },
-		{ "amd_df", UAD_SCOPE_NODE },	     { "amd_umc_", UAD_SCOPE_NODE },
-		{ "cstate_pkg", UAD_SCOPE_NODE },    { "power", UAD_SCOPE_NODE, 1 },
-		{ "uncore_", UAD_SCOPE_NODE, 0, 1 },
+		{ "cpu", UAD_SCOPE_THREAD },	   { "cpu_atom", UAD_SCOPE_THREAD },
+		{ "cpu_core", UAD_SCOPE_THREAD },  { "cpu_lowpower", UAD_SCOPE_THREAD },
+		{ "msr", UAD_SCOPE_THREAD },	   { "amd_l3", UAD_SCOPE_CORE },
+		{ "cstate_core", UAD_SCOPE_CORE }, { "power_core", UAD_SCOPE_CORE, 1 },
+		{ "amd_df", UAD_SCOPE_NODE },	   { "amd_umc_", UAD_SCOPE_NODE },
+		{ "cstate_pkg", UAD_SCOPE_NODE },  { "power", UAD_SCOPE_NODE, 1 },
+		{ "cstate_die", UAD_SCOPE_NODE },  { "uncore_", UAD_SCOPE_NODE, 0, 1 },
 	};
 
 	for (unsigned int i = 0; i < sizeof(families) / sizeof(families[0]); i++) {

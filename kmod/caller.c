@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which of the rules in force are for a caller. */
+#include <linux/capability.h>
+#include <linux/mm.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <linux/user_namespace.h>
+
+#include "caller.h"
+
+static DEFINE_SPINLOCK(views_lock);
+
+/* In open(). */
+void uad_caller_init(struct uad_caller *caller, const struct cred *cred)
+{
+	caller->cred = cred;
+	/* As perfmon_capable(), but an ordinary user's open() is not a denial to audit. */
+	caller->privileged = ns_capable_noaudit(&init_user_ns, CAP_PERFMON) ||
+			     ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
+}
+
+void uad_caller_free(struct uad_caller *caller)
+{
+	kvfree(rcu_dereference_protected(caller->view, true));
+}
+
+static bool is_member(const struct cred *cred, kgid_t group)
+{
+	for (int i = 0; i < cred->group_info->ngroups; i++)
+		if (gid_eq(cred->group_info->gid[i], group))
+			return true;
+	return gid_eq(cred->egid, group);
+}
+
+static bool is_for(const struct uad_grant *grant, const struct uad_caller *caller)
+{
+	for (u32 i = 0; i < grant->grantee_count; i++) {
+		const struct uad_grantee *grantee = &grant->grantees[i];
+
+		if (grantee->is_group ? is_member(caller->cred, grantee->group) :
+					uid_eq(caller->cred->euid, grantee->user))
+			return true;
+	}
+	return grant->for_privileged && caller->privileged;
+}
+
+/* Returns how many rules there are, and lists them unless @entries is NULL. */
+static u32 collect(const struct uad_caller *caller, struct uad_view_entry *entries)
+{
+	const struct uad_rule_set *set;
+	u32 count = 0;
+
+	list_for_each_entry(set, &uad_store_sets, list) {
+		for (u32 i = 0; i < set->grant_count; i++) {
+			const struct uad_grant *grant = &set->grants[i];
+
+			if (!is_for(grant, caller))
+				continue;
+			for (u32 j = 0; entries && j < grant->rule_count; j++) {
+				const struct uad_rule *rule = &grant->rules[j];
+
+				entries[count + j].address = rule->is_event ? 0 : rule->reg.address;
+				entries[count + j].rule = rule;
+			}
+			count += grant->rule_count;
+		}
+		cond_resched();
+	}
+	return count;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+	const struct uad_view_entry *a = left, *b = right;
+
+	return a->address < b->address ? -1 : a->address > b->address;
+}
+
+int uad_caller_update(struct uad_caller *caller)
+{
+	struct uad_view *view;
+	u32 count;
+
+	down_read(&uad_store_lock);
+	count = collect(caller, NULL);
+	view = kvmalloc(struct_size(view, entries, count), GFP_KERNEL_ACCOUNT);
+	if (view) {
+		view->generation = uad_store_generation;
+		view->count = collect(caller, view->entries);
+	}
+	up_read(&uad_store_lock);
+	if (!view)
+		return -ENOMEM;
+	sort(view->entries, count, sizeof(*view->entries), compare_entries, NULL);
+
+	spin_lock(&views_lock);
+	view = rcu_replace_pointer(caller->view, view, lockdep_is_held(&views_lock));
+	spin_unlock(&views_lock);
+	if (view)
+		kvfree_rcu(view, rcu);
+	return 0;
+}

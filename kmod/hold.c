@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Floors. Limiting each stream's period would not do, since parallel streams and
+ * single reads could interleave. So the hardware is read for floored callers at
+ * most once in a floor, and in between they all get that reading, with its time.
+ */
+#include <linux/slab.h>
+#include <linux/timekeeping.h>
+#include <linux/topology.h>
+#include <linux/xarray.h>
+
+#include "hold.h"
+#include "topology.h"
+
+static DEFINE_MUTEX(holds_lock); /* for finding and adding, never for reading */
+static DEFINE_XARRAY(register_gates);
+
+void uad_gate_init(struct uad_gate *gate)
+{
+	raw_spin_lock_init(&gate->lock);
+	INIT_LIST_HEAD(&gate->holds);
+}
+
+void uad_gate_free(struct uad_gate *gate)
+{
+	struct uad_hold *hold, *next;
+
+	list_for_each_entry_safe(hold, next, &gate->holds, list)
+		kfree(hold);
+}
+
+static struct uad_hold *find_or_add(struct uad_gate *gate, u64 floor_ns)
+{
+	struct uad_hold *hold;
+
+	list_for_each_entry(hold, &gate->holds, list)
+		if (hold->floor_ns == floor_ns)
+			return hold;
+	hold = kzalloc(sizeof(*hold), GFP_KERNEL);
+	if (hold) {
+		hold->gate = gate;
+		hold->floor_ns = floor_ns;
+		list_add(&hold->list, &gate->holds);
+	}
+	return hold;
+}
+
+/* NULL if memory ran out. Only an administrator can make up new floors. */
+struct uad_hold *uad_hold_get(struct uad_gate *gate, u64 floor_ns)
+{
+	struct uad_hold *hold;
+
+	mutex_lock(&holds_lock);
+	hold = find_or_add(gate, floor_ns);
+	mutex_unlock(&holds_lock);
+	return hold;
+}
+
+/* The same for every device that reaches one counter. */
+static unsigned long gate_index(const struct uad_request *request)
+{
+	const u32 device = request->device;
+	u32 owner = device;
+
+	if (request->reg->scope == UAD_SCOPE_NODE)
+		owner = UAD_DEVICE_NODE(uad_device_node(device));
+	else if (request->reg->scope == UAD_SCOPE_CORE)
+		owner = UAD_DEVICE_CPU(uad_cpu_core(UAD_DEVICE_NUMBER_OF(device)));
+	return request->address << 32 | owner;
+}
+
+static struct uad_gate *register_gate(unsigned long index)
+{
+	struct uad_gate *gate = xa_load(&register_gates, index);
+
+	if (gate)
+		return gate;
+	gate = kzalloc(sizeof(*gate), GFP_KERNEL);
+	if (!gate || xa_insert(&register_gates, index, gate, GFP_KERNEL)) {
+		kfree(gate);
+		return NULL;
+	}
+	uad_gate_init(gate);
+	return gate;
+}
+
+/* For a request that has passed the check with a floor. NULL if memory ran out. */
+struct uad_hold *uad_hold_for_register(const struct uad_request *request)
+{
+	struct uad_hold *hold = NULL;
+	struct uad_gate *gate;
+
+	mutex_lock(&holds_lock);
+	gate = register_gate(gate_index(request));
+	if (gate)
+		hold = find_or_add(gate, request->floor_ns);
+	mutex_unlock(&holds_lock);
+	return hold;
+}
+
+void uad_holds_exit(void)
+{
+	struct uad_gate *gate;
+	unsigned long index;
+
+	xa_for_each(&register_gates, index, gate)
+	{
+		uad_gate_free(gate);
+		kfree(gate);
+	}
+	xa_destroy(&register_gates);
+}
+
+static bool is_older(const struct uad_reading *reading, u64 time, u64 age)
+{
+	return !reading->time || time - reading->time >= age;
+}
+
+/*
+ * On a CPU that can read the source. Holds share the gate's readings, so that a
+ * user with two floors cannot interleave them either.
+ */
+struct uad_reading uad_hold_read(struct uad_hold *hold,
+				 bool (*read)(const void *source, u64 *value), const void *source)
+{
+	struct uad_gate *gate = hold->gate;
+	struct uad_reading shown;
+	unsigned long flags;
+	u64 now;
+
+	raw_spin_lock_irqsave(&gate->lock, flags);
+	now = ktime_get_ns();
+	if (is_older(&hold->shown, now, hold->floor_ns)) {
+		if (is_older(&gate->newest, now, min(hold->floor_ns, gate->floor_ns))) {
+			gate->newest.is_valid = read(source, &gate->newest.value);
+			gate->newest.time = now;
+			gate->floor_ns = hold->floor_ns;
+		}
+		if (is_older(&hold->shown, gate->newest.time, hold->floor_ns))
+			hold->shown = gate->newest;
+	}
+	shown = hold->shown;
+	raw_spin_unlock_irqrestore(&gate->lock, flags);
+	return shown;
+}
+
+/* When a reading later than @since can be had: 0 if there is one already. */
+u64 uad_hold_news_at(struct uad_hold *hold, u64 since)
+{
+	const u64 time = READ_ONCE(hold->shown.time);
+
+	return time > since ? 0 : time + hold->floor_ns;
+}

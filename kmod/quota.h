@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef UAD_QUOTA_H
+#define UAD_QUOTA_H
+
+#include "caller.h"
+
+/* What one stream takes from its user's limits. */
+struct uad_charge {
+	struct uad_account *account; /* NULL if nothing is charged */
+	u64 bytes;
+	u32 ticks; /* a second */
+};
+
+int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
+		     const struct uad_stream_config *config);
+void uad_quota_return_ticks(struct uad_charge *charge);
+void uad_quota_return(struct uad_charge *charge);
+
+#endif
