@@ -34,7 +34,10 @@ static int read_register(const struct machine *machine, uint32_t device,
 			 const struct uad_channel *channel, uint64_t *value,
 			 struct uncadapt_error *error)
 {
-	struct uad_access access = { .address = channel->address, .device = device };
+	/* The policy may allow the field alone. */
+	const uint64_t field =
+		channel->width ? UINT64_MAX >> (64 - channel->width) << channel->shift : 0;
+	struct uad_access access = { .address = channel->address, .mask = field, .device = device };
 	struct uad_channel failed = *channel;
 	const int err = machine_read(machine, &access, 1, error);
 
@@ -44,8 +47,6 @@ static int read_register(const struct machine *machine, uint32_t device,
 	if (failed.error)
 		return machine_explain(&failed, error);
 	*value = access.value >> channel->shift;
-	if (channel->width)
-		*value &= UINT64_MAX >> (64 - channel->width);
 	return 0;
 }
 

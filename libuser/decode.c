@@ -126,6 +126,9 @@ static bool decode_series(struct decoder *decoder, const struct layout *layout,
 	if (state == READING_ABSENT ||
 	    (!series->term_count && first->flags & (UAD_RECORD_PAUSE | UAD_RECORD_RESUME)))
 		return false;
+	/* Under a floor, the stop can find the same reading as the tick before it. */
+	if (state == READING_VALID && progress->has_begun && now.time_ns == progress->shown_ns)
+		return false;
 
 	*value = (struct uncadapt_value){
 		.time_ns = now.time_ns,
@@ -156,6 +159,15 @@ int decode_frame(struct decoder *decoder, const struct layout *layout, const str
 		count += decode_series(decoder, layout, frame, decoder->next_series++,
 				       &values[count]);
 	return count;
+}
+
+/* For a stream that ends before the run does. */
+void decoder_cut_off(struct decoder *decoder, const struct layout *layout, uint32_t stream)
+{
+	for (uint32_t i = 0; i < layout->series_count; i++)
+		for (uint32_t j = 0; j < layout->series[i].term_count; j++)
+			decoder->series[i].total.is_partial |=
+				layout->series[i].terms[j].stream == stream;
 }
 
 void decoder_total(const void *decoder, uint32_t series, struct span *span)

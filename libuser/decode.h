@@ -14,6 +14,7 @@ struct decoder {
 int decoder_init(struct decoder *decoder, struct layout *layout);
 int decode_frame(struct decoder *decoder, const struct layout *layout, const struct frame *frame,
 		 struct uncadapt_value *values, int capacity);
+void decoder_cut_off(struct decoder *decoder, const struct layout *layout, uint32_t stream);
 span_getter decoder_total;
 
 #endif

@@ -49,7 +49,8 @@ static int add_register(struct uncadapt_table *table, const char *pattern,
 		snprintf(description, sizeof(description), "%s, a %u-bit counter", reg->name,
 			 reg->width);
 	else
-		snprintf(description, sizeof(description), "%s", reg->name);
+		snprintf(description, sizeof(description), "%s",
+			 *reg->name ? reg->name : "Granted by a rule set");
 
 	return add_tried(table, name,
 			 (struct uncadapt_entry){

@@ -136,21 +136,43 @@ int64_t realtime_offset_ns(void)
 	return realtime - (before + clock_ns(CLOCK_MONOTONIC)) / 2;
 }
 
+/* Explains the errno of an ioctl on the session's streams. */
+int fail_stream(const struct uncadapt_session *session, const char *action,
+		struct uncadapt_error *error)
+{
+	const struct streams *streams = &session->merge.streams;
+
+	for (uint32_t i = 0; i < streams->count; i++)
+		if (__atomic_load_n(&streams->items[i].producer->revoked, __ATOMIC_RELAXED))
+			return fail(
+				error, UNCADAPT_ERR_POLICY,
+				"cannot %s: the grant was withdrawn; see 'uncadapt policy show'",
+				action);
+	if (errno == EPIPE)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "cannot %s: the session is not started, or has stopped", action);
+	return fail_errno(error, "cannot %s", action);
+}
+
 int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error)
 {
 	const struct streams *streams = &session->merge.streams;
-	const struct stream *first = streams->items;
 
 	if (session->replay || session->phase != PHASE_OPEN)
 		return fail(error, UNCADAPT_ERR_INVALID,
 			    "a session is started only once; open another");
 	session->info.realtime_offset_ns = realtime_offset_ns();
-	for (uint32_t i = 0; i < streams->count; i++)
-		if (ioctl(streams->items[i].fd, UAD_IOC_START))
-			return fail_errno(error, "cannot start sampling");
+	session->info.start_ns = UINT64_MAX;
+	for (const struct stream *stream = streams->items; stream < streams->items + streams->count;
+	     stream++) {
+		if (ioctl(stream->fd, UAD_IOC_START))
+			return fail_stream(session, "start sampling", error);
+		/* Under a floor, a stream can start from a reading that was taken just before. */
+		session->info.start_ns = min_u64(
+			session->info.start_ns,
+			(stream->consumer ? stream_record(stream, 0) : stream->latest)->time_ns);
+	}
 	session->phase = PHASE_STARTED;
-	session->info.start_ns =
-		(first->consumer ? stream_record(first, 0) : first->latest)->time_ns;
 	return 0;
 }
 

@@ -7,6 +7,7 @@
 
 #include "error.h"
 #include "machine.h"
+#include "period.h"
 
 /* Enough for most machines in one call. */
 #define FIRST_CAPACITY 64
@@ -99,7 +100,7 @@ int machine_check_grant(const struct machine *machine, struct uncadapt_error *er
 		return 0;
 	return fail(
 		error, UNCADAPT_ERR_POLICY,
-		"the module's policy grants this user nothing; run as root or with CAP_PERFMON");
+		"the module's policy grants this user nothing; run as root or with CAP_PERFMON, or ask an administrator for: uncadapt policy load --group GROUP monitor");
 }
 
 static int explain_register(const struct uad_channel *channel, struct uncadapt_error *error)
@@ -107,7 +108,7 @@ static int explain_register(const struct uad_channel *channel, struct uncadapt_e
 	if (channel->error == -EACCES)
 		return fail(
 			error, UNCADAPT_ERR_POLICY,
-			"register 0x%llx is outside the policy; 'uncadapt list' shows the allowed ones",
+			"register 0x%llx is outside the policy for this user and device; see 'uncadapt list' and 'uncadapt policy show'",
 			channel->address);
 	return fail(
 		error, UNCADAPT_ERR_UNAVAILABLE,
@@ -126,8 +127,20 @@ int machine_explain(const struct uad_channel *channel, struct uncadapt_error *er
 
 	switch (channel->error) {
 	case -EACCES:
-		return fail(error, UNCADAPT_ERR_POLICY, "the PMU %s is outside the policy",
-			    channel->pmu);
+		return fail(
+			error, UNCADAPT_ERR_POLICY,
+			"event 0x%llx of the PMU %s is outside the policy for this user and device; see 'uncadapt policy show'",
+			channel->config[0], channel->pmu);
+	case -EPERM:
+		return fail(
+			error, UNCADAPT_ERR_POLICY,
+			"kernel lockdown forbids reading register 0x%llx, which the module does not know; only booting without lockdown lifts that",
+			channel->address);
+	case -ERANGE:
+		return fail(
+			error, UNCADAPT_ERR_LIMIT,
+			"the policy lets this user read it only every %s; use a period of at least that (fast energy needs a grant of the whole package)",
+			period_text(channel->floor_ns).text);
 	case -ENOENT:
 	case -EOPNOTSUPP:
 		return fail(error, UNCADAPT_ERR_UNAVAILABLE,

@@ -6,7 +6,8 @@
 
 /*
  * Records with one key form a frame. All starts go together and so do all stops,
- * though they are taken one after another. A pause follows its tick's record.
+ * though they are taken one after another. A pause or a revocation follows its
+ * tick's record.
  */
 static uint64_t key_of(const struct stream *stream)
 {
@@ -18,7 +19,7 @@ static uint64_t key_of(const struct stream *stream)
 		return 2 * record->tick;
 	if (record->flags & UAD_RECORD_START)
 		return 0;
-	return record->flags & UAD_RECORD_STOP ? STOP_KEY : 2 * record->tick + 1;
+	return record->flags == UAD_RECORD_STOP ? STOP_KEY : 2 * record->tick + 1;
 }
 
 static void look_at_rings(struct merge *merge, struct uncadapt_info *info)

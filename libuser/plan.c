@@ -9,13 +9,14 @@
 #define DEFAULT_EVENTS "the default events"
 
 /*
- * What this machine lacks is held against an event or series, and judged once
+ * What this machine or user lacks is held against an event or series, and judged once
  * all are known. Any other failure ends the plan.
  */
 int plan_keep_problem(struct plan *plan, const struct uncadapt_error **problem,
 		      const struct uncadapt_error *cause, struct uncadapt_error *error)
 {
-	if (cause->code != UNCADAPT_ERR_UNAVAILABLE && cause->code != UNCADAPT_ERR_BUSY)
+	if (cause->code != UNCADAPT_ERR_UNAVAILABLE && cause->code != UNCADAPT_ERR_BUSY &&
+	    cause->code != UNCADAPT_ERR_POLICY)
 		return fail_with(error, cause);
 	*problem = arena_copy(&plan->machine->arena, cause, 1, sizeof(*cause));
 	return *problem ? 0 : fail_memory(error);
@@ -36,7 +37,8 @@ static int add_event(struct plan *plan, struct planned_event named, struct uncad
 	*event = named;
 	if (!compile_event(&event->program, plan->machine, name, &cause))
 		return 0;
-	if (cause.code != UNCADAPT_ERR_UNKNOWN_NAME && cause.code != UNCADAPT_ERR_UNAVAILABLE)
+	if (cause.code != UNCADAPT_ERR_UNKNOWN_NAME && cause.code != UNCADAPT_ERR_UNAVAILABLE &&
+	    cause.code != UNCADAPT_ERR_POLICY)
 		error_prefix(&cause, "%s", name);
 	return plan_keep_problem(plan, &event->problem, &cause, error);
 }

@@ -15,6 +15,7 @@ struct planned_channel {
 	uint32_t next; /* that was asked of the same device */
 	uint32_t stream; /* NO_INDEX until it has one */
 	uint32_t column;
+	bool is_floored; /* so it needs a stream to itself */
 };
 
 struct planned_term {

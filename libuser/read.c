@@ -95,7 +95,8 @@ static int fail_unknown(const struct machine *machine, const char *name,
 
 	catalog_suggest(&machine->catalog, &nearest);
 	for (uint32_t i = 0; i < machine->register_count; i++)
-		nearest_consider(&nearest, machine->registers[i].name);
+		if (*machine->registers[i].name)
+			nearest_consider(&nearest, machine->registers[i].name);
 	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
 		    "unknown name '%s'; did you mean '%s'? 'uncadapt list' shows them all", name,
 		    nearest.name);

@@ -98,7 +98,7 @@ static int parse_list(struct sets *chosen, const struct sets *online, struct are
 	return err;
 }
 
-/* Naming only CPUs means their nodes too, and naming only nodes means their CPUs. */
+/* Naming only CPUs means their nodes too, and naming only nodes means their granted CPUs. */
 static void complete(struct sets *chosen, const struct machine *machine)
 {
 	const bool no_nodes = is_empty(&chosen->nodes), no_cpus = is_empty(&chosen->cpus);
@@ -107,32 +107,55 @@ static void complete(struct sets *chosen, const struct machine *machine)
 	     cpu++) {
 		if (no_nodes && has(&chosen->cpus, cpu->cpu))
 			add(&chosen->nodes, cpu->node);
-		if (no_cpus && has(&chosen->nodes, cpu->node))
+		if (no_cpus && has(&chosen->nodes, cpu->node) && cpu->flags & UAD_CPU_GRANTED)
 			add(&chosen->cpus, cpu->cpu);
 	}
 }
 
-/* NULL is every node, and the CPUs that the caller may run on. */
+/* The nodes that the caller has a grant on, and those of their CPUs that it may run on. */
+static int choose_default(struct sets *chosen, const struct machine *machine,
+			  struct uncadapt_error *error)
+{
+	/* One who has no grant at all is told so when it tries. */
+	const bool has_grant = machine->info.flags & UAD_MACHINE_GRANTED;
+	struct number_set affinity, granted = {};
+
+	if (sched_getaffinity(0, SET_SIZE, affinity.bits))
+		return fail_errno(error, "cannot read this thread's affinity");
+	for (const struct uad_cpu *cpu = machine->cpus; cpu < machine->cpus + machine->cpu_count;
+	     cpu++) {
+		if (has_grant && !(cpu->flags & UAD_CPU_GRANTED))
+			continue;
+		add(&chosen->nodes, cpu->node);
+		add(&granted, cpu->cpu);
+	}
+	CPU_AND_S(SET_SIZE, chosen->cpus.bits, affinity.bits, granted.bits);
+	if (is_empty(&chosen->cpus))
+		chosen->cpus = granted;
+	return 0;
+}
+
 int selection_parse(struct selection *selection, struct machine *machine, const char *text,
 		    struct uncadapt_error *error)
 {
 	struct sets online = {}, chosen = {};
 	uint32_t nodes;
-	int err = 0;
+	int err;
 
 	for (uint32_t i = 0; i < machine->cpu_count; i++) {
 		add(&online.cpus, machine->cpus[i].cpu);
 		add(&online.nodes, machine->cpus[i].node);
 	}
-	if (text)
-		err = parse_list(&chosen, &online, &machine->arena, text, error);
-	else if (sched_getaffinity(0, SET_SIZE, chosen.cpus.bits))
-		err = fail_errno(error, "cannot read this thread's affinity");
-	else
-		chosen.nodes = online.nodes;
+	err = text ? parse_list(&chosen, &online, &machine->arena, text, error) :
+		     choose_default(&chosen, machine, error);
 	if (err)
 		return err;
 	complete(&chosen, machine);
+	if (is_empty(&chosen.cpus))
+		return machine_check_grant(machine, error) ?:
+							     fail(error, UNCADAPT_ERR_POLICY,
+								  "the policy grants this user nothing on %s; see 'uncadapt policy show'",
+								  text);
 
 	nodes = CPU_COUNT_S(SET_SIZE, online.nodes.bits);
 	*selection = (struct selection){

@@ -65,6 +65,13 @@ void session_note_edge(struct uncadapt_session *session, uint32_t stream)
 	const double from = (double)(pause->since_ns - session->info.start_ns) / 1e9;
 	const double to = (double)(record->time_ns - session->info.start_ns) / 1e9;
 
+	if (record->flags & UAD_RECORD_REVOKED) {
+		decoder_cut_off(&session->decoder, &session->layout, stream);
+		layout_notice(
+			&session->layout,
+			"the grant was withdrawn, so what it allowed was not measured to the end");
+	}
+
 	if (!pause->since_ns)
 		;
 	else if (record->flags & UAD_RECORD_STOP)

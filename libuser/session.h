@@ -61,6 +61,8 @@ struct uncadapt_session *live_open(struct machine *machine, const char *events,
 				   struct uncadapt_error *error);
 int live_check_ticks(const struct uncadapt_session *session, const char *action,
 		     struct uncadapt_error *error);
+int fail_stream(const struct uncadapt_session *session, const char *action,
+		struct uncadapt_error *error);
 int64_t realtime_offset_ns(void);
 
 /* In drainer.c. */

@@ -65,7 +65,7 @@ static int judge_series(const struct plan *plan, const struct program *program,
 	return 0;
 }
 
-/* An event stands if some device can measure it, and none has run out of counters. */
+/* An event stands if some device can measure it, and none is busy or forbidden. */
 static int judge_event(struct plan *plan, struct planned_event *event, struct uncadapt_error *error)
 {
 	uint32_t problems = 0;
@@ -83,7 +83,7 @@ static int judge_event(struct plan *plan, struct planned_event *event, struct un
 			}
 		}
 		if (series->problem && (++problems == event->series_count ||
-					series->problem->code == UNCADAPT_ERR_BUSY))
+					series->problem->code != UNCADAPT_ERR_UNAVAILABLE))
 			event->problem = event->problem ?: series->problem;
 	}
 	return 0;

@@ -102,10 +102,7 @@ void uncadapt_snapshot_latest(struct uncadapt_snapshot *snapshot)
 int uncadapt_snapshot_now(struct uncadapt_snapshot *snapshot, struct uncadapt_error *error)
 {
 	if (ioctl(snapshot->fd, snapshot->command, &snapshot->list))
-		return errno == EPIPE ?
-			       fail(error, UNCADAPT_ERR_INVALID,
-				    "a snapshot needs a session that is started and not stopped") :
-			       fail_errno(error, "cannot take a snapshot");
+		return fail_stream(snapshot->session, "take a snapshot", error);
 	copy_all(snapshot);
 	return 0;
 }

@@ -31,7 +31,7 @@ const struct uad_register *register_find(const struct machine *machine, const ch
 	for (uint32_t i = 0; i < machine->register_count; i++) {
 		const struct uad_register *reg = &machine->registers[i];
 
-		if (is_address ? reg->address == address : !strcasecmp(reg->name, text))
+		if (is_address ? reg->address == address : *text && !strcasecmp(reg->name, text))
 			return reg;
 	}
 	if (is_address) {

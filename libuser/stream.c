@@ -86,12 +86,15 @@ struct attempt {
 
 static void gather(struct attempt *attempt, const struct plan *plan, uint32_t first)
 {
+	const uint32_t most = plan->channels[first].is_floored ? 1 : UAD_MAX_CHANNELS;
+
 	attempt->count = 0;
-	for (uint32_t i = first; i != NO_INDEX && attempt->count < UAD_MAX_CHANNELS;
+	for (uint32_t i = first; i != NO_INDEX && attempt->count < most;
 	     i = plan->channels[i].next) {
 		struct planned_channel *planned = &plan->channels[i];
 
-		if (is_waiting(planned) && planned->device == plan->channels[first].device) {
+		if (is_waiting(planned) && planned->device == plan->channels[first].device &&
+		    (i == first || !planned->is_floored)) {
 			attempt->planned[attempt->count] = planned;
 			attempt->channels[attempt->count++] = planned->channel;
 		}
@@ -107,14 +110,40 @@ static bool note_refusals(const struct attempt *attempt)
 		const struct uad_channel *answer = &attempt->channels[i];
 		struct planned_channel *planned = attempt->planned[i];
 
-		if (answer->error == -EXDEV && answer->cpu != UAD_NO_CPU &&
-		    planned->device != UAD_DEVICE_CPU(answer->cpu))
+		planned->channel.floor_ns = answer->floor_ns;
+		if (answer->error == -EDOM && !planned->is_floored)
+			planned->is_floored = true;
+		else if (answer->error == -EXDEV && answer->cpu != UAD_NO_CPU &&
+			 planned->device != UAD_DEVICE_CPU(answer->cpu))
 			planned->device = UAD_DEVICE_CPU(answer->cpu);
 		else
 			planned->channel.error = answer->error;
 		any |= answer->error != 0;
 	}
 	return any;
+}
+
+static int fail_configure(uint32_t device, struct uncadapt_error *error)
+{
+	static const struct {
+		int errnum;
+		const char *what;
+		const char *parameter;
+	} limits[] = {
+		{ EUSERS, "streams", "user_streams" },
+		{ EDQUOT, "ring memory", "user_ring_mib" },
+		{ ETIME, "ticks a second", "user_ticks_per_second" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(limits); i++)
+		if (errno == limits[i].errnum)
+			return fail(
+				error, UNCADAPT_ERR_LIMIT,
+				"this user has reached the limit on %s; sample fewer devices or less often, or ask for a higher module parameter %s",
+				limits[i].what, limits[i].parameter);
+	if (errno == EACCES)
+		return fail(error, UNCADAPT_ERR_POLICY, "the policy has just changed; try again");
+	return fail_errno(error, "cannot set up sampling on %s", device_name(device).text);
 }
 
 /* Returns 1 if the kernel refused some channels, which then no longer wait for this device. */
@@ -134,8 +163,7 @@ static int configure(struct stream *stream, struct attempt *attempt, const struc
 		return map(stream, &config, error);
 	if (note_refusals(attempt))
 		return 1;
-	return fail_errno(error, "cannot set up sampling on %s",
-			  device_name(attempt->planned[0]->device).text);
+	return fail_configure(attempt->planned[0]->device, error);
 }
 
 static int enlist(struct streams *streams, const struct stream *stream,
@@ -155,6 +183,11 @@ static int enlist(struct streams *streams, const struct stream *stream,
 		attempt->planned[i]->stream = streams->count - 1;
 		attempt->planned[i]->column = i;
 	}
+	if (attempt->channels[0].floor_ns)
+		layout_notice(
+			layout,
+			"the policy lets some counters be read only every %s, so their start and end can be that much early",
+			period_text(attempt->channels[0].floor_ns).text);
 	return 0;
 }
 

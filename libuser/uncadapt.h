@@ -51,7 +51,8 @@ int uncadapt_parse_period(const char *text, uint64_t *period_ns, struct uncadapt
  *
  * @events is a comma list such as "power.package,mem.read", or NULL for the
  * useful ones that this machine has. @devices is a list such as "node0,cpu2-5",
- * or NULL for every node and the CPUs of the caller's cpuset.
+ * or NULL for every node and the CPUs of the caller's cpuset, as far as the
+ * caller's grant reaches.
  */
 struct uncadapt_session;
 

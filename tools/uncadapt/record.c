@@ -80,18 +80,15 @@ static int record(struct recorder *recorder, struct job *job)
 static int run_record(const struct options *options)
 {
 	struct recorder recorder = { .has_job = options->job };
-	struct uncadapt_error error;
 	int status;
 
 	if (!options->output) {
 		say("record needs -o FILE; see 'uncadapt record --help'");
 		return EXIT_USAGE;
 	}
-	recorder.session = uncadapt_open(
-		options->events, options->devices,
-		options->period_ns ? options->period_ns : DEFAULT_PERIOD_NS, NULL, &error);
+	recorder.session = run_open(options, DEFAULT_PERIOD_NS, NULL);
 	if (!recorder.session)
-		return fail("%s", error.message);
+		return EXIT_FAILURE;
 	recorder.output = output_open(options->output, -1);
 	status = recorder.output ? record(&recorder, options->job) : EXIT_FAILURE;
 	uncadapt_close(recorder.session);
@@ -102,8 +99,10 @@ const struct command record_command = {
 	.name = "record",
 	.synopsis = "[-e EVENTS] [-d DEVICES] [-I PERIOD] -o FILE [-- COMMAND]",
 	.summary = "Sample into a file while a command runs, or until Ctrl-C",
-	.details = "The default period is 10ms. The file is written as the run goes, and stays\n"
-		   "readable if the recorder is killed. Exits with the command's status.",
+	.details =
+		"The default period is 10ms, or longer if the policy asks for that. The file is\n"
+		"written as the run goes, and stays readable if the recorder is killed.\n"
+		"Exits with the command's status.",
 	.example = "-I 100us -e power.package,mem.read -o run.unc -- ./job",
 	.letters = "e:d:I:o:",
 	.max_operands = INT_MAX,

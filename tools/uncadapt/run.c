@@ -7,6 +7,8 @@
 #include "run.h"
 #include "util.h"
 
+#define LONGEST_FLOOR_NS (10 * NS_PER_S)
+
 enum {
 	WATCH_SIGNALS,
 	WATCH_SAMPLES,
@@ -110,6 +112,24 @@ static bool finish(const struct run *run)
 		progress = run->consume(run->context);
 	} while (progress == PROGRESS_MORE);
 	return progress == PROGRESS_IDLE;
+}
+
+struct uncadapt_session *run_open(const struct options *options, uint64_t usual_ns,
+				  const struct uncadapt_options *tuning)
+{
+	uint64_t period_ns = options->period_ns ? options->period_ns : usual_ns;
+	struct uncadapt_session *session;
+	struct uncadapt_error error;
+
+	do {
+		session =
+			uncadapt_open(options->events, options->devices, period_ns, tuning, &error);
+		period_ns *= 10;
+	} while (!session && !options->period_ns && error.code == UNCADAPT_ERR_LIMIT &&
+		 period_ns <= LONGEST_FLOOR_NS);
+	if (!session)
+		say("%s", error.message);
+	return session;
 }
 
 int run_session(struct run *run)

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <uncadapt.h>
 
+#include "command.h"
 #include "job.h"
 #include "remarks.h"
 
@@ -24,6 +25,10 @@ struct run {
 	bool started; /* out: sampling began, and so did the job */
 	bool complete; /* out: and every sample was consumed */
 };
+
+/* Opens with the period of -I; or else with @usual_ns, or a longer one if the policy wants that. */
+struct uncadapt_session *run_open(const struct options *options, uint64_t usual_ns,
+				  const struct uncadapt_options *tuning);
 
 /* Returns the job's exit status; or, if that is 0 and something failed, ours. */
 int run_session(struct run *run);

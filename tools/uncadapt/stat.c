@@ -103,18 +103,15 @@ static int run_stat(const struct options *options)
 {
 	struct uncadapt_options tuning = { .size = sizeof(tuning) };
 	struct stat_run stat = { 0 };
-	struct uncadapt_error error;
 	int status;
 
 	if (options->period_ns)
 		tuning.latency_ns = INTERVAL_LATENCY_NS;
 	else
 		tuning.buffer_ns = TOTALS_BUFFER_NS;
-	stat.session = uncadapt_open(options->events, options->devices,
-				     options->period_ns ? options->period_ns : TOTALS_PERIOD_NS,
-				     &tuning, &error);
+	stat.session = run_open(options, TOTALS_PERIOD_NS, &tuning);
 	if (!stat.session)
-		return fail("%s", error.message);
+		return EXIT_FAILURE;
 	if (options->job && !options->output)
 		stat.output = output_standard(STDERR_FILENO);
 	else
