@@ -153,8 +153,13 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 	struct uad_event *event;
 
 	/* Drivers say EINVAL both for a box that this package lacks and for a bad code. */
+	if (PTR_ERR(perf) == -EINVAL)
+		return ERR_PTR(-ENOENT);
+	/* AMD's says this of a box on another package, and perf of a CPU that is offline. */
+	if (PTR_ERR(perf) == -ENODEV && cpu_online(cpu))
+		return ERR_PTR(-ENOENT);
 	if (IS_ERR(perf))
-		return ERR_PTR(PTR_ERR(perf) == -EINVAL ? -ENOENT : PTR_ERR(perf));
+		return ERR_CAST(perf);
 
 	/* The type may have gone to another PMU since we looked it up. */
 	if (!perf->pmu->name || strcmp(perf->pmu->name, name)) {
