@@ -35,8 +35,8 @@ run_test() {
 	(echo 0 >"$group/cgroup.procs" && exec "$1")
 }
 
-# These say nothing about the test: the first two depend on the host's load.
-harmless='hrtimer: interrupt took|sched: RT throttling|taints kernel|tainting kernel'
+# These say nothing about the test: the first three depend on the host's load.
+harmless='hrtimer: interrupt took|sched: RT throttling|APIC: Stale IRR|taint(s|ing) kernel'
 
 export TMPDIR=/tmp/test
 dmesg -C
