@@ -6,6 +6,7 @@ TESTS ?=
 
 GUEST_PACKAGES := qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
 GUEST_PACKAGES += gfortran python3
+GUEST_PACKAGES += hwloc-nox systemd udev
 TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/examples/tracer.c)
 
 include Documentation/examples/Makefile selftests/hardware/Makefile
@@ -44,10 +45,11 @@ rig: $(KERNELS:%=rig-%)
 # A second make, so that nothing is compiled before its packages are there.
 guest: guest-packages
 	$(MAKE) rig $(KERNELS:%=module-%) user $(TEST_PROGRAMS) \
-		examples $(FORTRAN_TEST) $(CHECK_HARDWARE)
+		examples $(FORTRAN_TEST) $(CHECK_HARDWARE) staged-site
 
 check: guest
 	@O='$(O)' KERNELS='$(KERNELS)' TESTS='$(TESTS)' selftests/run.sh
 
+include selftests/site/Makefile
 -include $(TEST_PROGRAMS:=.d)
 -include selftests/bench/Makefile

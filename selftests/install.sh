@@ -24,6 +24,13 @@ vermagic=$(PATH=$PATH:/usr/sbin:/sbin modinfo -F vermagic "$root/lib/modules/$re
 ktap_equal "the module is for KDIR's kernel" "${vermagic%% *}" "$release"
 ktap_equal "depmod did not run" "$(ls "$root/lib/modules/$release")" extra
 ktap_ok "the manual" test -s "$root$prefix/share/doc/uncadapt/tool.md"
+ktap_ok "Slurm's hooks" test -x "$root$prefix/libexec/uncadapt/slurm-prolog" \
+	-a -x "$root$prefix/libexec/uncadapt/slurm-epilog"
+ktap_ok "the udev rule" test -s "$root$prefix/lib/udev/rules.d/60-uncadapt.rules"
+ktap_ok "the unit names its script by PREFIX" grep -qx "ExecStart=$prefix/libexec/uncadapt/boot-policy load" \
+	"$root$prefix/lib/systemd/system/uncadapt-policy.service"
+ktap_equal "no site file has DESTDIR or a placeholder" \
+	"$(grep -rlE "$root|@[A-Z]+@" "$root$prefix/libexec" "$lib/systemd" "$lib/udev")" ""
 ktap_equal "DESTDIR is not in the pkg-config file" "$(grep -F "$root" "$lib/pkgconfig/uncadapt.pc")" ""
 
 cat >"$TMPDIR/program.c" <<'END'

@@ -3,6 +3,9 @@
 
 PKGCONFIGDIR ?= $(LIBDIR)/pkgconfig
 DOCDIR ?= $(DATADIR)/doc/uncadapt
+SITEDIR ?= $(PREFIX)/libexec/uncadapt
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+UDEVRULESDIR ?= $(PREFIX)/lib/udev/rules.d
 MODULE_INSTALL_DIR ?= /lib/modules/$(KERNEL_RELEASE)/extra
 
 # The Fortran module is source: a compiled one suits only the compiler that made it.
@@ -10,6 +13,9 @@ HEADERS := libuser/uncadapt.h kmod/uapi/uncore_adapt.h libuser/fortran/uncadapt.
 LIBRARY_LINKS := libuncadapt.so.$(SOVERSION) libuncadapt.so
 DOCUMENTS := $(wildcard README.md Documentation/*.md)
 EXAMPLE_SOURCES := $(wildcard Documentation/examples/*.*)
+SITE_SCRIPTS := boot-policy slurm-cpus slurm-job
+SITE_HOOKS := slurm-prolog slurm-epilog
+SITE_DATA := common.sh job.metrics lists.awk scope.awk slurm-cpus.awk totals.awk
 
 # The running system's caches are none of a staged install's business. su may leave sbin off PATH.
 system_tool = $(if $(DESTDIR),,PATH="$$PATH:/usr/sbin:/sbin" $(1))
@@ -19,11 +25,15 @@ DEPMOD = $(call system_tool,depmod $(KERNEL_RELEASE))
 # Written in terms of ${prefix}, so that pkg-config can relocate it.
 from_prefix = $(patsubst $(PREFIX)/%,$${prefix}/%,$(1))
 remove_if_empty = [ ! -d "$(1)" ] || rmdir --ignore-fail-on-non-empty "$(1)"
+# install_site MODE, SOURCE, TARGET
+install_site = install -D -m $(1) tools/site/$(2) "$(DESTDIR)$(3)" && sed -i \
+	-e 's|@BINDIR@|$(BINDIR)|' -e 's|@SITEDIR@|$(SITEDIR)|g' -e 's|@DOCDIR@|$(DOCDIR)|' "$(DESTDIR)$(3)"
 
-.PHONY: install install-user install-module uninstall uninstall-user uninstall-module
+.PHONY: install install-user install-site install-module
+.PHONY: uninstall uninstall-user uninstall-site uninstall-module
 
-install: install-user install-module
-uninstall: uninstall-user uninstall-module
+install: install-user install-site install-module
+uninstall: uninstall-user uninstall-site uninstall-module
 
 install-user: user
 	install -D -m 755 -t "$(DESTDIR)$(BINDIR)" $(O)/bin/uncadapt
@@ -38,6 +48,13 @@ install-user: user
 		-e 's|@LIBS@|$(USER_LIBS)|' "$(DESTDIR)$(PKGCONFIGDIR)/uncadapt.pc"
 	$(LDCONFIG)
 
+install-site:
+	for f in $(SITE_SCRIPTS); do $(call install_site,755,$$f.sh,$(SITEDIR)/$$f) || exit; done
+	for f in $(SITE_HOOKS); do $(call install_site,755,slurm-hook.sh,$(SITEDIR)/$$f) || exit; done
+	for f in $(SITE_DATA); do $(call install_site,644,$$f,$(SITEDIR)/$$f) || exit; done
+	$(call install_site,644,uncadapt-policy.service,$(UNITDIR)/uncadapt-policy.service)
+	$(call install_site,644,60-uncadapt.rules,$(UDEVRULESDIR)/60-uncadapt.rules)
+
 install-module: module
 	install -D -m 644 -t "$(DESTDIR)$(MODULE_INSTALL_DIR)" $(MODULE_DIR)/uncore_adapt.ko
 	$(DEPMOD)
@@ -51,6 +68,11 @@ uninstall-user:
 	$(call remove_if_empty,$(DESTDIR)$(DOCDIR)/examples)
 	$(call remove_if_empty,$(DESTDIR)$(DOCDIR))
 	$(LDCONFIG)
+
+uninstall-site:
+	rm -f $(patsubst %,"$(DESTDIR)$(SITEDIR)/%",$(SITE_SCRIPTS) $(SITE_HOOKS) $(SITE_DATA)) \
+		"$(DESTDIR)$(UNITDIR)/uncadapt-policy.service" "$(DESTDIR)$(UDEVRULESDIR)/60-uncadapt.rules"
+	$(call remove_if_empty,$(DESTDIR)$(SITEDIR))
 
 uninstall-module:
 	rm -f "$(DESTDIR)$(MODULE_INSTALL_DIR)/uncore_adapt.ko"
