@@ -35,6 +35,22 @@ void error_set(struct uncadapt_error *error, enum uncadapt_code code, const char
 	va_end(arguments);
 }
 
+static const char *remedy_for(int errnum)
+{
+	switch (errnum) {
+	case EMFILE:
+		return "; raise the limit with ulimit -n";
+	case ENOSPC:
+	case EDQUOT:
+	case EFBIG:
+		return "; make room, write elsewhere or use a longer period";
+	case ENOMEM:
+		return "; ask for fewer events or devices, or a shorter buffer";
+	default:
+		return "";
+	}
+}
+
 int error_set_errno(struct uncadapt_error *error, const char *format, ...)
 {
 	const int errnum = errno;
@@ -46,10 +62,9 @@ int error_set_errno(struct uncadapt_error *error, const char *format, ...)
 	error->code = UNCADAPT_ERR_SYSTEM;
 	error->errnum = errnum;
 	va_start(arguments, format);
-	compose(error, 0, format, arguments,
-		errnum == EMFILE ? "too many open files; raise the limit with ulimit -n" :
-				   strerror_r(errnum, buffer, sizeof(buffer)));
+	compose(error, 0, format, arguments, strerror_r(errnum, buffer, sizeof(buffer)));
 	va_end(arguments);
+	error_append(error, "%s", remedy_for(errnum));
 	return -errnum;
 }
 

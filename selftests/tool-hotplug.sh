@@ -19,8 +19,8 @@ check_nodes() {
 context="holes in the CPU list"
 echo 0 >$cpus/cpu2/online
 expected="cpu0 cpu1 cpu3"
-# From tool-cpu0.sh.
-if [ "${1:-}" = cpu0 ]; then
+# Linux 6.12 keeps CPU 0 online.
+if [ -e $cpus/cpu0/online ]; then
 	echo 0 >$cpus/cpu0/online
 	expected="cpu1 cpu3"
 fi

@@ -31,7 +31,8 @@ static struct row_text describe(const char *device, const struct uncadapt_event 
 	char *what = member("event", event->name);
 	char *unit = member("unit", event->unit);
 	struct row_text text = { xasprintf(",%s,%s,\"value\":", where, what),
-				 xasprintf(",%s", unit) };
+				 xasprintf(",%s%s", unit,
+					   event->is_estimate ? ",\"estimate\":true" : "") };
 
 	free(where);
 	free(what);
