@@ -66,13 +66,15 @@ unsigned int machine_cpu_in(const struct machine *machine, struct place place)
 	return UINT_MAX;
 }
 
-/* The report is meant to be published, and these messages can name processes and users. */
+/* The report is meant to be published, and these messages can name processes, users and files. */
 const char *shareable_message(const struct uncadapt_error *error)
 {
 	if (error->code == UNCADAPT_ERR_BUSY)
 		return "no counter is free";
 	if (error->code == UNCADAPT_ERR_POLICY)
 		return "the policy does not allow it";
+	if (error->code == UNCADAPT_ERR_UNKNOWN_NAME)
+		return "run 'uncadapt list' for the reason";
 	return error->message;
 }
 
