@@ -29,7 +29,7 @@ $(O)/examples/matmul-fortran $(FORTRAN_TEST): $(FORTRAN_MODULE) $(O)/lib/libunca
 	$(FC) $(FFLAGS) $(LDFLAGS) -J$(O)/examples -o $@ $(filter %.f90,$^) $(filter-out %.f90,$^) \
 		$(USER_LIBS)
 
-# Not part of "make check": Debian 12 has no Julia, and it takes minutes to start under emulation.
+# Not part of "make check": Debian 12 has no Julia, and it is slow to start under emulation.
 check-julia:
 	@command -v '$(JULIA)' >/dev/null || { echo "no $(JULIA) on PATH; set JULIA" >&2; exit 1; }
 	$(MAKE) KERNELS=$(lastword $(KERNELS)) guest
