@@ -20,11 +20,11 @@ static int add_tried(struct uncadapt_table *table, const char *event, struct unc
 	one.node_count = 1;
 	one.cpu_count = 1;
 	session = live_open(&table->machine, event, &one, &(struct timing){}, &cause);
+	if (!session && cause.code == UNCADAPT_ERR_SYSTEM)
+		return fail_with(error, &cause);
 	if (session) {
 		entry.device = uncadapt_series(session, 0)->is_node ? "node" : "cpu";
 		uncadapt_close(session);
-	} else if (cause.code == UNCADAPT_ERR_SYSTEM) {
-		return fail_with(error, &cause);
 	} else {
 		/* The entry has the name already. */
 		const char *after_name = text_after(cause.message, event);

@@ -10,8 +10,7 @@
 #include "pmu.h"
 #include "vendor.h"
 
-#define MAX_FILE_KIB  65536
-#define FIXED_COUNTER 0xff
+#define MAX_FILE_KIB 65536
 
 /* Any other unit is "uncore_" and its name. */
 static const char *const unit_pmus[][2] = {
@@ -74,12 +73,14 @@ static const char *selector_of(struct entry *entry, const char *pmu)
 {
 	unsigned long long code = get_number(entry, "EventCode") | get_number(entry, "ExtSel") << 8;
 	unsigned long long umask = get_number(entry, "UMask");
+	const bool is_fixed = text_after(get_text(entry, "Counter"), "fixed");
 
 	/* Linux knows the first two fixed counters by their programmable twins. */
-	if (pmu_is_core(pmu) && !code && (umask == 1 || umask == 2))
+	if (pmu_is_core(pmu) && (is_fixed || !*get_text(entry, "EventCode")) && !code &&
+	    (umask == 1 || umask == 2))
 		return umask == 1 ? "event=0xc0" : "event=0x3c";
-	if (!pmu_is_core(pmu) && !strcasecmp(get_text(entry, "Counter"), "fixed"))
-		return arena_printf(entry->arena, "event=%#x", FIXED_COUNTER);
+	if (!pmu_is_core(pmu) && is_fixed)
+		return "event=0xff";
 	/* Where the port masks are given, the extension only repeats them. */
 	if (!get_number(entry, "PortMask") && !get_number(entry, "FCMask"))
 		umask |= get_number(entry, "UMaskExt") << 8;

@@ -34,8 +34,7 @@ struct planned_series {
 struct planned_event {
 	const char *name;
 	const char *pattern; /* that chose it; then it is dropped if this machine lacks it */
-	const char
-		*range; /* of boxes, that it came from; then it is dropped if its box is absent */
+	const char *range; /* of boxes; then it is dropped if its own is absent */
 	const char *box;
 	struct program program;
 	enum uad_scope scope;

@@ -11,6 +11,7 @@
 #include "error.h"
 #include "papi.h"
 #include "perf.h"
+#include "sysfs.h"
 #include "vendor.h"
 
 /* Whether @text has a form that only a source can have. */
@@ -117,6 +118,7 @@ static int fail_unknown(struct machine *machine, const char *name, struct uncada
 	int err;
 
 	catalog_suggest(catalog, &nearest);
+	sysfs_suggest(&nearest);
 	err = nearest_is_close(&nearest) ? 0 : source_browse(&browser);
 	if (err)
 		return err;

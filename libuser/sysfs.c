@@ -53,6 +53,13 @@ bool sysfs_read_event(struct sysfs_text *terms, const char *pmu, const char **na
 	return true;
 }
 
+/* The second names, which no directory lists. */
+void sysfs_suggest(struct nearest *nearest)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(aliases); i++)
+		nearest_consider(nearest, aliases[i][0]);
+}
+
 /* The PMU's "events" or "format" fields; none if they cannot be listed. */
 struct text_list sysfs_list(struct arena *arena, const char *pmu, const char *directory)
 {

@@ -14,6 +14,7 @@ struct sysfs_text {
 PRINTF_LIKE(3)
 bool sysfs_read(struct sysfs_text *content, const char *pmu, const char *format, ...);
 bool sysfs_read_event(struct sysfs_text *terms, const char *pmu, const char **name);
+void sysfs_suggest(struct nearest *nearest);
 struct text_list sysfs_list(struct arena *arena, const char *pmu, const char *directory);
 bool sysfs_lists_cpu(const char *list, uint32_t cpu);
 

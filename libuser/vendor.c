@@ -11,10 +11,11 @@
 #define EARLY_IMC  (SANDY_BRIDGE_EP | IVY_BRIDGE_EP | SCALED_IMC)
 
 /* clang-format off */
-#define CAS(chips, read, write) \
-	{ chips, { "unc_m_cas_count.rd", "uncore_imc", "config=" #read, 1, "count", \
-		   "Reads of 64 bytes from memory" } }, \
-	{ chips, { "unc_m_cas_count.wr", "uncore_imc", "config=" #write, 1, "count", \
+#define CAS_RD(chips, code) \
+	{ chips, { "unc_m_cas_count.rd", "uncore_imc", "config=" #code, 1, "count", \
+		   "Reads of 64 bytes from memory" } }
+#define CAS_WR(chips, code) \
+	{ chips, { "unc_m_cas_count.wr", "uncore_imc", "config=" #code, 1, "count", \
 		   "Writes of 64 bytes to memory" } }
 
 /* Whole config words, so that these need no sysfs. */
@@ -26,10 +27,10 @@ static const struct builtin_event {
 			"Data read from memory" } },
 	{ SCALED_IMC, { "llc_misses.mem_write", "uncore_imc", "config=0x0c04", 64, "Bytes",
 			"Data written to memory" } },
-	CAS(EARLY_IMC, 0x0304, 0x0c04),
-	CAS(KNIGHTS_LANDING, 0x0103, 0x0203),
-	CAS(ICE_LAKE_SP, 0x0f04, 0x3004),
-	CAS(SAPPHIRE_RAPIDS, 0xcf05, 0xf005),
+	CAS_RD(EARLY_IMC, 0x0304), CAS_WR(EARLY_IMC, 0x0c04),
+	CAS_RD(KNIGHTS_LANDING, 0x0103), CAS_WR(KNIGHTS_LANDING, 0x0203),
+	CAS_RD(ICE_LAKE_SP, 0x0f04), CAS_WR(ICE_LAKE_SP, 0x3004),
+	CAS_RD(SAPPHIRE_RAPIDS, 0xcf05), CAS_WR(SAPPHIRE_RAPIDS, 0xf005),
 	{ KNIGHTS_LANDING, { "unc_e_rpq_inserts", "uncore_edc_eclk", "config=0x0101", 1, "count",
 			     "Reads of 64 bytes from MCDRAM" } },
 	{ KNIGHTS_LANDING, { "unc_e_wpq_inserts", "uncore_edc_eclk", "config=0x0102", 1, "count",
