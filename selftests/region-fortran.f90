@@ -74,6 +74,7 @@ program region_fortran
   call sampling()
   call recording()
   call tables()
+  call policies()
   print '("1..", i0)', results
   if (failures > 0) stop 1
 
@@ -189,5 +190,26 @@ contains
             nint(entries(1)%value) == 60, 'a reading')
     call uncadapt_read(entries, 'nonsense', error=error)
     call ok(size(entries) == 0 .and. error%code /= UNCADAPT_OK, 'a reading that fails')
+  end subroutine
+
+  subroutine policies()
+    type(uncadapt_policy_t) :: policy
+    character(:), allocatable :: text
+
+    call uncadapt_policy_new(policy, name='job', users='54321', cpus='0-1')
+    call uncadapt_policy_add(policy, 'profile')
+    call uncadapt_policy_check(policy)
+    call uncadapt_policy_load(policy)
+    call uncadapt_policy_remark(policy, 0, text)
+    call ok(index(text, 'no floor') > 0, "a policy's remark")
+    call uncadapt_policy_show(text)
+    call ok(index(text, 'user 54321 cpus 0-1') > 0, 'a policy that was loaded')
+    call uncadapt_policy_drop('job')
+    call uncadapt_policy_drop('job', error)
+    call ok(error%code == UNCADAPT_ERR_UNKNOWN_NAME, 'a set that was dropped')
+    call uncadapt_policy_add(policy, 'nonsense', error)
+    call uncadapt_policy_load(policy, error)
+    call ok(index(error%message, 'nonsense') == 1, 'no load after a faulty file')
+    call uncadapt_policy_free(policy)
   end subroutine
 end program
