@@ -172,6 +172,29 @@ void uad_sampler_refresh(void *info)
 		refresh(sampler, ktime_get_ns());
 }
 
+/* From any CPU. Its own needs neither pacing nor a cross-CPU call. */
+int uad_sampler_read_now(struct uad_sampler *sampler)
+{
+	unsigned long flags;
+	bool local;
+	int err;
+	u32 cpu;
+
+	local_irq_save(flags);
+	cpu = READ_ONCE(sampler->cpu);
+	local = cpu == smp_processor_id();
+	if (local)
+		refresh(sampler, ktime_get_ns());
+	local_irq_restore(flags);
+	if (local || cpu == UAD_NO_CPU)
+		return 0;
+
+	err = uad_pace_wait(cpumask_of(cpu));
+	if (!err)
+		uad_pace_call(cpu, uad_sampler_refresh, sampler);
+	return err;
+}
+
 struct transition {
 	struct uad_sampler *sampler;
 	u32 record_flag;

@@ -37,4 +37,6 @@ void uad_sampler_halt(struct uad_sampler *sampler, u32 record_flag, bool registe
 /* On any CPU, with interrupts off. Does nothing on the wrong one. */
 void uad_sampler_refresh(void *sampler);
 
+int uad_sampler_read_now(struct uad_sampler *sampler);
+
 #endif

@@ -234,17 +234,8 @@ int uad_streams_read_now(struct uad_stream **list, u32 count)
 		if (!is_started(list[i]))
 			return -EPIPE;
 
-	if (count == 1) {
-		struct uad_sampler *sampler = &list[0]->sampler;
-		const u32 cpu = READ_ONCE(sampler->cpu);
-
-		if (cpu == UAD_NO_CPU)
-			return 0;
-		err = uad_pace_wait(cpumask_of(cpu));
-		if (!err)
-			uad_pace_call(cpu, uad_sampler_refresh, sampler);
-		return err;
-	}
+	if (count == 1)
+		return uad_sampler_read_now(&list[0]->sampler);
 
 	err = uad_round_init(&round, refresh_job, list, count);
 	if (err)
