@@ -84,7 +84,7 @@ const char *account_name(struct arena *arena, enum uad_attribute kind, uint32_t 
 	const char *name;
 	uint32_t again;
 
-	if (!look_up(&scratch, kind, &account) &&
+	if (!look_up(&scratch, kind, &account) && account.name &&
 	    !account.name[strspn(account.name, PLAIN_CHARS)] &&
 	    !account_id(kind, account.name, &again, NULL) && again == id)
 		name = arena_strndup(arena, account.name, SIZE_MAX);

@@ -299,12 +299,11 @@ int plan_settle(struct plan *plan, struct layout *layout, struct uncadapt_error 
 		const struct planned_event *event = &plan->events[i];
 		const bool starts_range = event->range && (!i || event[-1].range != event->range);
 
-		if (starts_range && note_skipped(plan, event, layout))
+		if ((starts_range && note_skipped(plan, event, layout)) ||
+		    (!event->problem && add_event(plan, event, layout)))
 			err = fail_memory(error);
 		else if (event->problem)
 			err = check_event(plan, event, layout, error);
-		else if (add_event(plan, event, layout))
-			err = fail_memory(error);
 	}
 	return err;
 }

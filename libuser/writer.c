@@ -30,7 +30,7 @@ static int write_parts(struct writer *writer, struct iovec *parts, int count)
 			return fail_errno(&writer->failure, "cannot write the recording");
 		for (; count && written >= (ssize_t)parts->iov_len; parts++, count--)
 			written -= (ssize_t)parts->iov_len;
-		if (written > 0) {
+		if (count && written > 0) {
 			parts->iov_base += written;
 			parts->iov_len -= written;
 		}
