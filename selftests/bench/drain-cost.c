@@ -4,6 +4,8 @@
 
 #include "counters.h"
 
+#define PERIOD_NS (MS / 10)
+
 int main(int argc, char **argv)
 {
 	const char *recording = argc == 3 ? argv[2] : NULL;
@@ -14,12 +16,13 @@ int main(int argc, char **argv)
 
 	if (argc != 2 && !recording)
 		errx(2, "usage: drain-cost EVENTS [RECORDING]");
-	session = uncadapt_open(argv[1], "cpu0", MS, NULL, &error);
+	session = uncadapt_open(argv[1], "cpu0", PERIOD_NS, NULL, &error);
 	require_library(session, &error);
 	if (recording)
 		require_library(!uncadapt_record(session, creat(recording, 0600), &error), &error);
 	require_library(!uncadapt_start(session, &error), &error);
-	sleep_ns(900 * MS);
+	/* As long as a recorder waits between two saves. */
+	sleep_ns(250 * MS);
 	require_library(!uncadapt_stop(session, &error), &error);
 
 	start = now_ns();
@@ -31,7 +34,7 @@ int main(int argc, char **argv)
 
 	info = uncadapt_info(session);
 	ktap_require(info->finished && info->delivered && !info->lost && !info->missed);
-	values = (info->end_ns - info->start_ns) / MS * info->series_count;
+	values = (info->end_ns - info->start_ns) / PERIOD_NS * info->series_count;
 	printf("cost %f\n", (double)elapsed / (double)values);
 	uncadapt_close(session);
 	return 0;

@@ -37,6 +37,10 @@ FILENAME == ARGV[1] {
 	next
 }
 
+split($2, terms, "+") == 2 && terms[1] in figure && terms[2] in figure {
+	figure[$2] = figure[terms[1]] + figure[terms[2]]
+}
+
 !($2 in figure) || ($4 != "" && figure[$4] <= 0) {
 	row($1, "", $3, "", "", $5, "NOT MEASURED")
 	failed++
