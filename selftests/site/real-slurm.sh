@@ -9,14 +9,18 @@
 export SLURM_CONF=/tmp/slurm.conf
 cd /tmp || exit
 
+give_up() {
+	ktap_fail "$1" "$(tail -n 30 slurm*.log syslog)"
+	ktap_done
+}
+
 # await COMMAND...
 await() {
-	for _ in $(seq 240); do
+	for _ in $(seq 120); do
 		! "$@" >/dev/null 2>&1 || return 0
 		sleep 1
 	done
-	ktap_fail "waiting for: $*" "$(tail -n 30 slurm*.log)"
-	ktap_done
+	give_up "waiting for: $*"
 }
 
 # shellcheck disable=SC2317
@@ -46,11 +50,16 @@ for package in "$UNCADAPT_BUILD"/slurm/*.deb; do
 	dpkg-deb --fsys-tarfile "$package" |
 		tar -x -C / --keep-directory-symlink --no-overwrite-dir --exclude=./usr/share
 done
+for daemon in slurmctld slurmd slurmstepd; do
+	ln -sf "$daemon-wlm" "/usr/sbin/$daemon"
+done
 for uid in 4001 4002; do
 	echo "user$uid:x:$uid:$uid::/tmp:/bin/sh" >>/etc/passwd
 	echo "user$uid:x:$uid:" >>/etc/group
 done
 busybox ip link set lo up
+# With no address but 127.0.0.1, getaddrinfo's AI_ADDRCONFIG finds nothing.
+busybox ip address add 127.0.0.2/8 dev lo
 busybox syslogd -O /tmp/syslog
 insmod "$UNCADAPT_MODULE"
 start_afresh
@@ -77,12 +86,15 @@ Epilog=$site/slurm-epilog
 NodeName=n1 NodeHostname=$(hostname) NodeAddr=127.0.0.1 Sockets=2 CoresPerSocket=2 ThreadsPerCore=1
 PartitionName=all Nodes=n1 Default=YES
 END
+echo IgnoreSystemd=yes >cgroup.conf
+mkdir /sys/fs/cgroup/system.slice
 echo "127.0.0.1 localhost $(hostname)" >/etc/hosts
 # Emulation on a busy host is slow.
 echo "timeout = 50" >/etc/uncadapt/slurm.conf
 mkdir -p /run/munge /var/lib/munge /var/log/munge /etc/munge slurmctld slurmd
-mungekey --create && munged --force
-slurmctld && slurmd -N n1
+for daemon in "mungekey --create" "munged --force" slurmctld "slurmd -N n1"; do
+	$daemon || give_up "$daemon: status $?"
+done
 await sh -c 'sinfo --noheader --format=%t | grep -x idle'
 ktap_note "$(slurmd -V)"
 

@@ -16,11 +16,12 @@ inside() {
 await() {
 	name=$1
 	shift
-	for _ in $(seq 60); do
+	for _ in $(seq 40); do
 		! "$@" >/dev/null 2>&1 || break
 		sleep 1
 	done
 	ktap_ok "$name" "$@"
+	[ "$ktap_failed" = 0 ] || ktap_done
 }
 
 start_afresh

@@ -166,8 +166,9 @@ prolog() {
 	fi
 	(umask 077 && mkdir -p "$state") || return
 	if [ -n "$profile" ] && [ -n "$cpus" ] && have_module; then
-		limited uncadapt policy load --name "$rule_set" --user "$uid" --cpus "$cpus" "$profile" ||
-			warn "nothing is granted"
+		# The remarks on a profile would be the same for every job.
+		complaint=$(limited uncadapt policy load --name "$rule_set" --user "$uid" --cpus "$cpus" \
+			"$profile" 2>&1) || warn "nothing is granted: $complaint"
 	fi
 	[ -n "$accounting" ] || return 0
 	now >"$state/start"
