@@ -18,6 +18,7 @@ struct uad_file {
 	struct uad_stream *stream; /* set once; see stream_of() */
 	wait_queue_head_t readers;
 	struct uad_listing listing;
+	struct uad_verdicts verdicts;
 };
 
 static struct uad_stream *stream_of(const struct file *file)
@@ -42,6 +43,7 @@ static int uad_open(struct inode *inode, struct file *file)
 	self->device = device;
 	uad_caller_init(&self->caller, file->f_cred);
 	init_waitqueue_head(&self->readers);
+	uad_verdicts_init(&self->verdicts);
 	uad_listing_init(&self->listing);
 	file->private_data = self;
 	return 0;
@@ -82,7 +84,7 @@ static ssize_t uad_read(struct file *file, char __user *buf, size_t count, loff_
 	if (count < sizeof(value) || self->device == UAD_DEVICE_ALL)
 		return -EINVAL;
 
-	err = uad_register_read(&self->caller, self->device, *offset, &value);
+	err = uad_register_read(&self->caller, &self->verdicts, self->device, *offset, &value);
 	if (err)
 		return err;
 	return put_user(value, (u64 __user *)buf) ?: sizeof(value);

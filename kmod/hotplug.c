@@ -16,6 +16,7 @@ static enum cpuhp_state hotplug_state;
 static void resume_streams(struct work_struct *work)
 {
 	/* A new CPU may have made a grant of a whole core or package into one of a part. */
+	uad_store_invalidate();
 	uad_streams_recheck();
 	uad_streams_resume();
 }

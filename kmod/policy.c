@@ -5,7 +5,6 @@
  * events of the kernel's PMUs.
  */
 #include <linux/mm.h>
-#include <linux/security.h>
 #include <linux/slab.h>
 #include <linux/topology.h>
 
@@ -150,8 +149,7 @@ int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 			err = request->address ? match_rules(caller, request, true) : -EACCES;
 			if (!err && !UAD_DEVICE_IS_CPU(request->device))
 				return -EXDEV;
-			/* For all we know it holds a secret of the kernel's. */
-			return err ?: security_locked_down(LOCKDOWN_PERF);
+			return err ?: uad_policy_check_lockdown();
 		}
 		scope = request->reg->flags & UAD_REGISTER_CLOCK ? UAD_SCOPE_NODE :
 								   request->reg->scope;

@@ -2,6 +2,8 @@
 #ifndef UAD_POLICY_H
 #define UAD_POLICY_H
 
+#include <linux/security.h>
+
 #include "caller.h"
 
 /* What a caller wants to read: an event of @pmu, or else the register at @address. */
@@ -21,6 +23,12 @@ struct uad_request {
 	u64 readable; /* the bits that may be shown */
 	u64 floor_ns;
 };
+
+/* For a register that the module does not know: it may hold a secret of the kernel's. */
+static inline int uad_policy_check_lockdown(void)
+{
+	return security_locked_down(LOCKDOWN_PERF);
+}
 
 int uad_policy_check(struct uad_caller *caller, struct uad_request *request);
 int uad_policy_granted_cpus(struct uad_caller *caller, struct cpumask *cpus);

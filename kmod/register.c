@@ -14,8 +14,7 @@
 /* An access that has passed the check. */
 struct job {
 	struct uad_access *access;
-	struct uad_hold *hold; /* if it has a floor */
-	u64 shown_bits;
+	struct uad_verdict verdict;
 };
 
 static int admit(struct job *job, struct uad_caller *caller, struct uad_access *access)
@@ -28,9 +27,10 @@ static int admit(struct job *job, struct uad_caller *caller, struct uad_access *
 	if (err)
 		return err;
 	job->access = access;
-	job->shown_bits = request.readable & (access->mask ?: U64_MAX);
-	job->hold = request.floor_ns ? uad_hold_for_register(&request) : NULL;
-	return request.floor_ns && !job->hold ? -ENOMEM : 0;
+	job->verdict.is_unknown = !*request.reg->name;
+	job->verdict.shown_bits = request.readable & (access->mask ?: U64_MAX);
+	job->verdict.hold = request.floor_ns ? uad_hold_for_register(&request) : NULL;
+	return request.floor_ns && !job->verdict.hold ? -ENOMEM : 0;
 }
 
 static bool read_msr(const void *access, u64 *value)
@@ -43,11 +43,11 @@ static void read_here(void *info)
 	const struct job *job = info;
 	struct uad_reading reading;
 
-	if (job->hold)
-		reading = uad_hold_read(job->hold, read_msr, job->access);
+	if (job->verdict.hold)
+		reading = uad_hold_read(job->verdict.hold, read_msr, job->access);
 	else
 		reading.is_valid = read_msr(job->access, &reading.value);
-	job->access->value = reading.is_valid ? reading.value & job->shown_bits : 0;
+	job->access->value = reading.is_valid ? reading.value & job->verdict.shown_bits : 0;
 	job->access->error = reading.is_valid ? 0 : -EIO;
 }
 
@@ -64,11 +64,28 @@ static u32 nearest_cpu(u32 device)
 	return uad_device_has_cpu(device, here) ? here : uad_device_cpu(device);
 }
 
-int uad_register_read(struct uad_caller *caller, u32 device, u64 address, u64 *value)
+static int admit_again(struct job *job, struct uad_caller *caller, struct uad_verdicts *recent)
+{
+	/* Pairs with advance(): who sees a generation sees the topology that goes with it. */
+	const unsigned long generation = smp_load_acquire(&uad_store_generation);
+	const u64 address = job->access->address;
+	int err;
+
+	if (likely(uad_verdicts_find(recent, address, generation, &job->verdict)))
+		return job->verdict.is_unknown ? uad_policy_check_lockdown() : 0;
+	err = admit(job, caller, job->access);
+	if (!err)
+		uad_verdicts_add(recent, address, generation, &job->verdict);
+	return err;
+}
+
+/* @recent is for this caller and device alone. */
+int uad_register_read(struct uad_caller *caller, struct uad_verdicts *recent, u32 device,
+		      u64 address, u64 *value)
 {
 	struct uad_access access = { .device = device, .address = address };
-	struct job job;
-	int err = admit(&job, caller, &access);
+	struct job job = { &access };
+	int err = admit_again(&job, caller, recent);
 	bool local;
 
 	if (err)

@@ -8,6 +8,21 @@ DECLARE_RWSEM(uad_store_lock);
 LIST_HEAD(uad_store_sets);
 unsigned long uad_store_generation = 1;
 
+static void advance(void)
+{
+	lockdep_assert_held_write(&uad_store_lock);
+	/* Pairs with admit_again(). */
+	smp_store_release(&uad_store_generation, uad_store_generation + 1);
+}
+
+/* The same rules may now give other answers. */
+void uad_store_invalidate(void)
+{
+	down_write(&uad_store_lock);
+	advance();
+	up_write(&uad_store_lock);
+}
+
 static bool has_room_for(const struct list_head *sets)
 {
 	const struct uad_rule_set *set;
@@ -52,7 +67,7 @@ int uad_store_replace(struct list_head *sets, struct netlink_ext_ack *extack)
 		list_for_each_entry_safe(set, next, sets, list)
 			insert(set, &replaced);
 		list_splice(&replaced, sets);
-		WRITE_ONCE(uad_store_generation, uad_store_generation + 1);
+		advance();
 	} else {
 		NL_SET_ERR_MSG(extack, "too many rule sets or rules would be in force; drop some");
 		err = -ENOSPC;
@@ -69,7 +84,7 @@ int uad_store_remove(const char *name, struct list_head *removed)
 	set = uad_rule_sets_find(&uad_store_sets, name);
 	if (set) {
 		list_move(&set->list, removed);
-		WRITE_ONCE(uad_store_generation, uad_store_generation + 1);
+		advance();
 	}
 	up_write(&uad_store_lock);
 	return set ? 0 : -ENOENT;

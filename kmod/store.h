@@ -14,6 +14,7 @@ extern struct rw_semaphore uad_store_lock;
 extern struct list_head uad_store_sets;
 extern unsigned long uad_store_generation;
 
+void uad_store_invalidate(void);
 int uad_store_replace(struct list_head *sets, struct netlink_ext_ack *extack);
 int uad_store_remove(const char *name, struct list_head *removed);
 void uad_store_retire(struct list_head *sets);
