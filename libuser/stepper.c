@@ -15,6 +15,9 @@
 /* A correction can be a whole sampling period, so it is spread over this many spans. */
 #define SPREAD 8
 
+/* One step more or less, which nothing shows at first, would be a spike in a shorter span. */
+#define MIN_BLIND_STEPS 8
+
 void stepper_start(struct stepper *stepper, uint64_t now_ns)
 {
 	*stepper = (struct stepper){ .since_ns = now_ns, .patience_ns = MAX_PATIENCE_NS };
@@ -57,6 +60,9 @@ double stepper_span(struct stepper *stepper, uint64_t counts, bool moved, uint64
 	double span_ns;
 
 	if (!(moved && counts >= MIN_COUNTS) && elapsed_ns < stepper->patience_ns)
+		return 0;
+	if (counts && !stepper->counts_per_step && previous_ns == stepper->since_ns &&
+	    window_ns == ENERGY_STEP_NS && (double)elapsed_ns < MIN_BLIND_STEPS * ENERGY_STEP_NS)
 		return 0;
 
 	if (counts && stepper->counts_per_step) {
