@@ -141,6 +141,8 @@ nudge_boot() {
 cmdline="console=ttyS0 loglevel=5 panic=-1 oops=panic softlockup_panic=1 reboot=t tsc=reliable"
 # Linux 6.1 lets CPU 0 go offline only when asked, and 6.12 never.
 cmdline+=" cpu0_hotplug"
+# QEMU 7.2 can corrupt the flags in cmpxchg16b, which now and then kills the slab allocator.
+cmdline+=" clearcpuid=cx16"
 # None of this matters to the tests, and all of it slows the boot.
 cmdline+=" mitigations=off no_timer_check cryptomgr.notests audit=0 lsm=capability"
 qemu=(qemu-system-x86_64 -M "q35,sata=off,smbus=off,i8042=off" -nodefaults -display none -no-reboot
