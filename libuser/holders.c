@@ -36,7 +36,8 @@ static void append_holder(const struct uad_holder *holder, const char *lead,
 	if (!holder->pid)
 		error_append(error, "%sa process that is not visible here", lead);
 	else if (holder->pid == getpid())
-		error_append(error, "%sthis process, for %u other events", lead, holder->channels);
+		error_append(error, "%sthis process, for %u other event%s", lead, holder->channels,
+			     holder->channels == 1 ? "" : "s");
 	else
 		error_append(error, "%sprocess %d (%s)", lead, holder->pid,
 			     *name ? name : "hidden");
