@@ -7,7 +7,7 @@ CHECKPATCH := build/kernels/checkpatch/checkpatch.pl
 
 code_files = $(sort $(shell find kmod libuser tools selftests Documentation -name '$(1)'))
 C_FILES = $(call code_files,*.[ch])
-SHELL_FILES = $(call code_files,*.sh) .ci/run selftests/demo/job
+SHELL_FILES = $(call code_files,*.sh) .ci/run selftests/demo/job $(wildcard selftests/site/bin/*)
 USER_FILES = $(filter libuser/% tools/%,$(C_FILES))
 KERNEL_SIDE = kmod/% selftests/sim/% selftests/bench/module/%
 
