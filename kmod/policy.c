@@ -47,34 +47,37 @@ static u64 floor_of(const struct uad_rule *rule, const struct uad_request *reque
 	return rule->reg.floor_ns;
 }
 
-/* The best rule that has all the bits decides. Bits from several rules get their longest floor. */
+/* The shortest floor at which the rules together have all the bits, so that none takes any away. */
 static int match_register(const struct uad_view *view, struct uad_request *request)
 {
-	const struct uad_view_entry *entry = uad_view_find(view, request->address);
-	const u64 wanted = request->bits ?: GENMASK_ULL(request->reg->width - 1, 0);
-	u64 pooled_bits = 0, pooled_floor = 0;
+	const struct uad_view_entry *const first = uad_view_find(view, request->address);
+	const struct uad_view_entry *const end = view->entries + view->count;
+	const u64 whole = GENMASK_ULL(request->reg->width - 1, 0);
+	/* Bits above the register's width need no rule, as they are shown only with one. */
+	const u64 wanted = (request->bits & whole) ?: request->bits ?: whole;
 
-	request->floor_ns = U64_MAX;
-	for (; entry < view->entries + view->count && entry->address == request->address; entry++) {
-		const struct uad_rule *rule = entry->rule;
-		u64 floor;
+	request->readable = 0;
+	for (u64 next = 0; next != U64_MAX;) {
+		request->floor_ns = next;
+		next = U64_MAX;
+		for (const struct uad_view_entry *entry = first;
+		     entry < end && entry->address == request->address; entry++) {
+			const struct uad_rule *rule = entry->rule;
+			u64 floor;
 
-		if (!(rule->reg.read_mask & wanted) ||
-		    !includes_device(rule->grant, request->device))
-			continue;
-		floor = floor_of(rule, request);
-		if (!(wanted & ~rule->reg.read_mask) && floor < request->floor_ns) {
-			request->floor_ns = floor;
-			request->readable = rule->reg.read_mask;
+			if (!(rule->reg.read_mask & wanted) ||
+			    !includes_device(rule->grant, request->device))
+				continue;
+			floor = floor_of(rule, request);
+			if (floor <= request->floor_ns)
+				request->readable |= rule->reg.read_mask;
+			else
+				next = min(next, floor);
 		}
-		pooled_bits |= rule->reg.read_mask;
-		pooled_floor = max(pooled_floor, floor);
+		if (!(wanted & ~request->readable))
+			return 0;
 	}
-	if (request->floor_ns != U64_MAX)
-		return 0;
-	request->floor_ns = pooled_floor;
-	request->readable = pooled_bits;
-	return !(wanted & ~pooled_bits) || (request->any_bits && pooled_bits) ? 0 : -EACCES;
+	return request->any_bits && request->readable ? 0 : -EACCES;
 }
 
 static bool names_event(const struct uad_event_rule *rule, const struct uad_request *request)
