@@ -4,6 +4,7 @@
  * single reads could interleave. So the hardware is read for floored callers at
  * most once in a floor, and in between they all get that reading, with its time.
  */
+#include <linux/rculist.h>
 #include <linux/slab.h>
 #include <linux/timekeeping.h>
 #include <linux/topology.h>
@@ -12,7 +13,7 @@
 #include "hold.h"
 #include "topology.h"
 
-static DEFINE_MUTEX(holds_lock); /* for finding and adding, never for reading */
+static DEFINE_MUTEX(holds_lock); /* for adding one */
 static DEFINE_XARRAY(register_gates);
 
 void uad_gate_init(struct uad_gate *gate)
@@ -29,18 +30,25 @@ void uad_gate_free(struct uad_gate *gate)
 		kfree(hold);
 }
 
-static struct uad_hold *find_or_add(struct uad_gate *gate, u64 floor_ns)
+/* Needs no lock, since holds are only ever added. */
+static struct uad_hold *find(struct uad_gate *gate, u64 floor_ns)
 {
 	struct uad_hold *hold;
 
-	list_for_each_entry(hold, &gate->holds, list)
+	list_for_each_entry_lockless(hold, &gate->holds, list)
 		if (hold->floor_ns == floor_ns)
 			return hold;
-	hold = kzalloc(sizeof(*hold), GFP_KERNEL);
+	return NULL;
+}
+
+static struct uad_hold *add(struct uad_gate *gate, u64 floor_ns)
+{
+	struct uad_hold *hold = kzalloc(sizeof(*hold), GFP_KERNEL);
+
 	if (hold) {
 		hold->gate = gate;
 		hold->floor_ns = floor_ns;
-		list_add(&hold->list, &gate->holds);
+		list_add_rcu(&hold->list, &gate->holds);
 	}
 	return hold;
 }
@@ -48,10 +56,12 @@ static struct uad_hold *find_or_add(struct uad_gate *gate, u64 floor_ns)
 /* NULL if memory ran out. Only an administrator can make up new floors. */
 struct uad_hold *uad_hold_get(struct uad_gate *gate, u64 floor_ns)
 {
-	struct uad_hold *hold;
+	struct uad_hold *hold = find(gate, floor_ns);
 
+	if (hold)
+		return hold;
 	mutex_lock(&holds_lock);
-	hold = find_or_add(gate, floor_ns);
+	hold = find(gate, floor_ns) ?: add(gate, floor_ns);
 	mutex_unlock(&holds_lock);
 	return hold;
 }
@@ -69,33 +79,26 @@ static unsigned long gate_index(const struct uad_request *request)
 	return request->address << 32 | owner;
 }
 
-static struct uad_gate *register_gate(unsigned long index)
+static struct uad_gate *add_gate(unsigned long index)
 {
-	struct uad_gate *gate = xa_load(&register_gates, index);
+	struct uad_gate *gate = kzalloc(sizeof(*gate), GFP_KERNEL);
 
-	if (gate)
-		return gate;
-	gate = kzalloc(sizeof(*gate), GFP_KERNEL);
-	if (!gate || xa_insert(&register_gates, index, gate, GFP_KERNEL)) {
-		kfree(gate);
+	if (!gate)
 		return NULL;
-	}
 	uad_gate_init(gate);
-	return gate;
+	if (xa_insert(&register_gates, index, gate, GFP_KERNEL))
+		kfree(gate);
+	/* Another caller's may have got there first. */
+	return xa_load(&register_gates, index);
 }
 
 /* For a request that has passed the check with a floor. NULL if memory ran out. */
 struct uad_hold *uad_hold_for_register(const struct uad_request *request)
 {
-	struct uad_hold *hold = NULL;
-	struct uad_gate *gate;
+	const unsigned long index = gate_index(request);
+	struct uad_gate *gate = xa_load(&register_gates, index) ?: add_gate(index);
 
-	mutex_lock(&holds_lock);
-	gate = register_gate(gate_index(request));
-	if (gate)
-		hold = find_or_add(gate, request->floor_ns);
-	mutex_unlock(&holds_lock);
-	return hold;
+	return gate ? uad_hold_get(gate, request->floor_ns) : NULL;
 }
 
 void uad_holds_exit(void)
@@ -103,8 +106,7 @@ void uad_holds_exit(void)
 	struct uad_gate *gate;
 	unsigned long index;
 
-	xa_for_each(&register_gates, index, gate)
-	{
+	xa_for_each(&register_gates, index, gate) {
 		uad_gate_free(gate);
 		kfree(gate);
 	}
@@ -144,10 +146,14 @@ struct uad_reading uad_hold_read(struct uad_hold *hold,
 	return shown;
 }
 
-/* When a reading later than @since can be had: 0 if there is one already. */
-u64 uad_hold_news_at(struct uad_hold *hold, u64 since)
+/* When uad_hold_read() will next give a new reading, as far as can be told without the lock. */
+u64 uad_hold_news_at(const struct uad_hold *hold)
 {
-	const u64 time = READ_ONCE(hold->shown.time);
+	const struct uad_gate *gate = hold->gate;
+	const u64 earliest = READ_ONCE(hold->shown.time) + hold->floor_ns;
+	const u64 newest = READ_ONCE(gate->newest.time);
 
-	return time > since ? 0 : time + hold->floor_ns;
+	if (newest >= earliest)
+		return earliest;
+	return max(earliest, newest + min_t(u64, hold->floor_ns, READ_ONCE(gate->floor_ns)));
 }

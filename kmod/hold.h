@@ -39,6 +39,6 @@ void uad_holds_exit(void);
 
 struct uad_reading uad_hold_read(struct uad_hold *hold,
 				 bool (*read)(const void *source, u64 *value), const void *source);
-u64 uad_hold_news_at(struct uad_hold *hold, u64 since);
+u64 uad_hold_news_at(const struct uad_hold *hold);
 
 #endif

@@ -177,8 +177,7 @@ int uad_rule_sets_parse(struct list_head *sets, const struct nlattr *attributes,
 	struct parser parser = {};
 	int remaining;
 
-	nla_for_each_attr(attribute, attributes, size, remaining)
-	{
+	nla_for_each_attr(attribute, attributes, size, remaining) {
 		const int type = nla_type(attribute);
 		const char *refusal = "a message must begin with a rule set's name";
 

@@ -82,14 +82,12 @@ static __always_inline void deliver(struct uad_sampler *sampler)
 static void deliver_floored(struct uad_sampler *sampler, u64 now)
 {
 	struct uad_channels *channels = &sampler->channels;
-	const u64 news_at =
-		channels->hold ? uad_hold_news_at(channels->hold, sampler->delivered_at) : 0;
 
-	if (news_at > now) {
-		sampler->due_ns = news_at;
+	uad_channels_sample(channels, now);
+	if (channels->hold && channels->reading_at == sampler->delivered_at) {
+		sampler->due_ns = max(uad_hold_news_at(channels->hold), now + 1);
 		return;
 	}
-	uad_channels_sample(channels, now);
 	sampler->delivered_at = channels->reading_at;
 	deliver(sampler);
 }
