@@ -2,11 +2,18 @@
 /* Borrowing events from the kernel's own PMU drivers. */
 #include <linux/cred.h>
 #include <linux/device.h>
+#include <linux/hashtable.h>
 #include <linux/mm.h>
 #include <linux/sched/task.h>
 #include <linux/slab.h>
 
 #include "pmu.h"
+
+/*
+ * Of one PMU on one CPU. Counters do not bound free-running or rotating events,
+ * and perf goes through all of them with interrupts off each time one is added.
+ */
+#define MAX_PMU_EVENTS 256
 
 /* Our own copy of a PMU's name and type, since nothing keeps a struct pmu alive for us. */
 struct known_pmu {
@@ -20,7 +27,7 @@ static DEFINE_MUTEX(known_lock);
 static LIST_HEAD(known_pmus);
 
 static DEFINE_MUTEX(events_lock);
-static LIST_HEAD(events);
+static DEFINE_HASHTABLE(events, 8); /* by CPU */
 
 static typeof_member(struct device, bus) pmu_bus;
 static struct cred *own_cred;
@@ -126,7 +133,7 @@ static struct uad_event *share(const struct uad_event *like, unsigned int cpu)
 {
 	struct uad_event *event;
 
-	list_for_each_entry(event, &events, list) {
+	hash_for_each_possible(events, event, node, cpu) {
 		if (event->perf->cpu == cpu && event->type == like->type &&
 		    event->flags == like->flags &&
 		    !memcmp(event->config, like->config, sizeof(like->config)) &&
@@ -136,6 +143,16 @@ static struct uad_event *share(const struct uad_event *like, unsigned int cpu)
 		}
 	}
 	return NULL;
+}
+
+static bool is_full(u32 type, unsigned int cpu)
+{
+	const struct uad_event *event;
+	unsigned int count = 0;
+
+	hash_for_each_possible(events, event, node, cpu)
+		count += event->perf->cpu == cpu && event->type == type;
+	return count >= MAX_PMU_EVENTS;
 }
 
 static struct uad_event *create(const struct uad_event *like, const char *name, unsigned int cpu)
@@ -170,7 +187,8 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 	event = share(like, perf->cpu);
 	if (event)
 		goto release;
-	if (attr.pinned && READ_ONCE(perf->state) != PERF_EVENT_STATE_ACTIVE) {
+	if ((attr.pinned && READ_ONCE(perf->state) != PERF_EVENT_STATE_ACTIVE) ||
+	    is_full(like->type, perf->cpu)) {
 		event = ERR_PTR(-EBUSY);
 		goto release;
 	}
@@ -181,7 +199,7 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 	}
 	event->perf = perf;
 	uad_gate_init(&event->gate);
-	list_add(&event->list, &events);
+	hash_add(events, &event->node, perf->cpu);
 	return event;
 
 release:
@@ -209,7 +227,7 @@ void uad_event_put(struct uad_event *event)
 {
 	mutex_lock(&events_lock);
 	if (!--event->users) {
-		list_del(&event->list);
+		hash_del(&event->node);
 		perf_event_release_kernel(event->perf);
 		uad_gate_free(&event->gate);
 		kfree(event);

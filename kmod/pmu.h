@@ -9,7 +9,7 @@
 /* One perf event, shared by the channels that count the same thing. */
 struct uad_event {
 	struct perf_event *perf;
-	struct list_head list;
+	struct hlist_node node;
 	struct uad_gate gate;
 	unsigned int users;
 	u32 type;

@@ -9,11 +9,14 @@
 
 /* Enough for every CPU of a 400-CPU machine at 100 us. */
 static unsigned int user_streams = 4096;
+static unsigned int user_channels = 32768;
 static unsigned int user_ring_mib = 1024;
 static unsigned int user_ticks_per_second = 4000000;
 
 module_param(user_streams, uint, 0644);
 MODULE_PARM_DESC(user_streams, "Streams that one unprivileged user may have");
+module_param(user_channels, uint, 0644);
+MODULE_PARM_DESC(user_channels, "Channels over one unprivileged user's streams");
 module_param(user_ring_mib, uint, 0644);
 MODULE_PARM_DESC(user_ring_mib, "MiB of rings that one unprivileged user may have");
 module_param(user_ticks_per_second, uint, 0644);
@@ -23,6 +26,7 @@ struct uad_account {
 	struct list_head list;
 	kuid_t user;
 	u32 streams;
+	u64 channels;
 	u64 bytes;
 	u64 ticks;
 };
@@ -61,6 +65,8 @@ static int check(const struct uad_account *account)
 {
 	if (account->streams > READ_ONCE(user_streams))
 		return -EUSERS;
+	if (account->channels > READ_ONCE(user_channels))
+		return -ENOSPC;
 	if (account->bytes > (u64)READ_ONCE(user_ring_mib) << 20)
 		return -EDQUOT;
 	return account->ticks > READ_ONCE(user_ticks_per_second) ? -ETIME : 0;
@@ -75,6 +81,7 @@ int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
 
 	if (caller->privileged)
 		return 0;
+	charge->channels = config->channel_count;
 	charge->bytes = (u64)UAD_MMAP_PRODUCER + config->mapping_size;
 	charge->ticks = config->period_ns ? DIV64_U64_ROUND_UP(NSEC_PER_SEC, config->period_ns) : 0;
 
@@ -82,6 +89,7 @@ int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
 	account = open_account(payer(caller->cred));
 	if (account) {
 		account->streams++;
+		account->channels += charge->channels;
 		account->bytes += charge->bytes;
 		account->ticks += charge->ticks;
 		charge->account = account;
@@ -110,6 +118,7 @@ void uad_quota_return(struct uad_charge *charge)
 		return;
 	uad_quota_return_ticks(charge);
 	mutex_lock(&accounts_lock);
+	account->channels -= charge->channels;
 	account->bytes -= charge->bytes;
 	if (!--account->streams) {
 		list_del(&account->list);

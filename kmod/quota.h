@@ -8,6 +8,7 @@
 struct uad_charge {
 	struct uad_account *account; /* NULL if nothing is charged */
 	u64 bytes;
+	u32 channels;
 	u32 ticks; /* a second */
 };
 

@@ -18,6 +18,8 @@
 
 /* Guard ticks cannot be throttled, so only this bounds what they cost a CPU. */
 #define MAX_DEVICE_CHANNELS 65536
+/* So that users cannot shut the site's own monitoring out. */
+#define PRIVILEGED_CHANNELS 16384
 
 static DEFINE_MUTEX(streams_lock);
 static LIST_HEAD(streams); /* those that are not stopped */
@@ -293,6 +295,8 @@ static int check_room(const struct uad_stream *newcomer)
 	list_for_each_entry(stream, &streams, list)
 		if (stream->device == newcomer->device)
 			channels += stream->sampler.channels.count;
+	if (!newcomer->caller->privileged)
+		channels += PRIVILEGED_CHANNELS;
 	return channels > MAX_DEVICE_CHANNELS ? -E2BIG : 0;
 }
 

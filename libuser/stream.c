@@ -131,6 +131,7 @@ static int fail_configure(uint32_t device, struct uncadapt_error *error)
 		const char *parameter;
 	} limits[] = {
 		{ EUSERS, "streams", "user_streams" },
+		{ ENOSPC, "channels", "user_channels" },
 		{ EDQUOT, "ring memory", "user_ring_mib" },
 		{ ETIME, "ticks a second", "user_ticks_per_second" },
 	};

@@ -162,7 +162,7 @@ struct uad_channel {
  * Fails with the first channel's error, after giving each channel its own; or
  * with ERANGE (period), E2BIG (channels), EFBIG (ring), EALREADY, or EAGAIN
  * while a box is being removed. Past a user's limits it fails with EUSERS
- * (streams), EDQUOT (ring memory) or ETIME (ticks a second).
+ * (streams), ENOSPC (channels), EDQUOT (ring memory) or ETIME (ticks a second).
  */
 struct uad_stream_config {
 	__u64 channels;
