@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which of the rules in force are for a caller. */
+#include <linux/bsearch.h>
 #include <linux/capability.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
@@ -24,12 +25,19 @@ void uad_caller_free(struct uad_caller *caller)
 	kvfree(rcu_dereference_protected(caller->view, true));
 }
 
+static int compare_groups(const void *left, const void *right)
+{
+	const kgid_t a = *(const kgid_t *)left, b = *(const kgid_t *)right;
+
+	return gid_gt(a, b) - gid_lt(a, b);
+}
+
+/* A container's root can give itself 65,536 groups. Linux keeps them sorted. */
 static bool is_member(const struct cred *cred, kgid_t group)
 {
-	for (int i = 0; i < cred->group_info->ngroups; i++)
-		if (gid_eq(cred->group_info->gid[i], group))
-			return true;
-	return gid_eq(cred->egid, group);
+	return gid_eq(cred->egid, group) ||
+	       bsearch(&group, cred->group_info->gid, cred->group_info->ngroups, sizeof(group),
+		       compare_groups);
 }
 
 static bool is_for(const struct uad_grant *grant, const struct uad_caller *caller)
@@ -76,22 +84,28 @@ static int compare_entries(const void *left, const void *right)
 	return a->address < b->address ? -1 : a->address > b->address;
 }
 
+/* Leaves the view out of date if the policy changes meanwhile. */
 int uad_caller_update(struct uad_caller *caller)
 {
+	unsigned long generation;
 	struct uad_view *view;
 	u32 count;
 
 	down_read(&uad_store_lock);
+	generation = uad_store_generation;
 	count = collect(caller, NULL);
-	view = kvmalloc(struct_size(view, entries, count), GFP_KERNEL_ACCOUNT);
-	if (view) {
-		view->generation = uad_store_generation;
-		view->count = collect(caller, view->entries);
-	}
 	up_read(&uad_store_lock);
+
+	/* Not under the lock: the caller's memory cgroup can make this wait for seconds. */
+	view = kvmalloc(struct_size(view, entries, count), GFP_KERNEL_ACCOUNT);
 	if (!view)
 		return -ENOMEM;
-	sort(view->entries, count, sizeof(*view->entries), compare_entries, NULL);
+	view->generation = generation;
+
+	down_read(&uad_store_lock);
+	view->count = generation == uad_store_generation ? collect(caller, view->entries) : 0;
+	up_read(&uad_store_lock);
+	sort(view->entries, view->count, sizeof(*view->entries), compare_entries, NULL);
 
 	spin_lock(&views_lock);
 	view = rcu_replace_pointer(caller->view, view, lockdep_is_held(&views_lock));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a program needs to know about the machine, so that it needs no /sys or /proc. */
 #include <linux/cpu.h>
+#include <linux/nospec.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 #include <asm/tsc.h>
@@ -147,7 +148,7 @@ int uad_describe_holders(struct uad_caller *caller, struct uad_holders __user *a
 		return -EINVAL;
 	if (uad_device_cpu(query.device) == UAD_NO_CPU)
 		return -ENXIO;
-	request.device = query.device;
+	request.device = array_index_nospec(query.device, uad_device_count());
 	err = uad_policy_check(caller, &request);
 	if (err)
 		return err;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reading registers on request, one at a time or in a batch. */
+#include <linux/nospec.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
@@ -10,6 +11,8 @@
 #include "register.h"
 #include "round.h"
 #include "topology.h"
+
+#define RESCHED_EVERY 256
 
 /* An access that has passed the check. */
 struct job {
@@ -113,6 +116,7 @@ int uad_register_read(struct uad_caller *caller, struct uad_verdicts *recent, u3
 static int queue_reads(struct uad_round *round, struct uad_caller *caller,
 		       struct uad_access *accesses, u32 count)
 {
+	const u32 devices = uad_device_count();
 	struct job *jobs = round->jobs;
 	int err = 0;
 
@@ -120,8 +124,15 @@ static int queue_reads(struct uad_round *round, struct uad_caller *caller,
 		struct uad_access *access = &accesses[i];
 		const u32 cpu = nearest_cpu(access->device);
 
+		if (i % RESCHED_EVERY == RESCHED_EVERY - 1)
+			cond_resched();
 		access->value = 0;
-		access->error = cpu == UAD_NO_CPU ? -ENXIO : admit(&jobs[i], caller, access);
+		if (cpu == UAD_NO_CPU) {
+			access->error = -ENXIO;
+			continue;
+		}
+		access->device = array_index_nospec(access->device, devices);
+		access->error = admit(&jobs[i], caller, access);
 		if (!access->error)
 			err = uad_round_add(round, i, cpu, 1);
 	}
@@ -179,11 +190,14 @@ int uad_register_batch(struct uad_caller *caller, u32 device, struct uad_batch _
 		return -E2BIG;
 
 	size = batch.count * sizeof(*accesses);
-	accesses = vmemdup_user(u64_to_user_ptr(batch.accesses), size);
-	if (IS_ERR(accesses))
-		return PTR_ERR(accesses);
+	/* vmemdup_user() would charge these megabytes to nobody. */
+	accesses = kvmalloc(size, GFP_KERNEL_ACCOUNT);
+	if (!accesses)
+		return -ENOMEM;
 
-	err = address_batch(device, accesses, batch.count);
+	err = copy_from_user(accesses, u64_to_user_ptr(batch.accesses), size) ?
+		      -EFAULT :
+		      address_batch(device, accesses, batch.count);
 	if (!err)
 		err = uad_register_read_many(caller, accesses, batch.count);
 	if (err)
