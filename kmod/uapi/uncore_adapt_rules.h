@@ -24,7 +24,8 @@ struct uad_ban {
 #define UAD_BAN_MITIGATION ~0ULL, "it controls a mitigation, so no policy may let it be written"
 #define UAD_BAN_PLATFORM   ~0ULL, "the kernel relies on it, so no policy may let it be written"
 #define UAD_BAN_INTERRUPT  "its interrupt-enable bits may never be in a write mask"
-#define UAD_BAN_SELECT	   1ULL << 20, UAD_BAN_INTERRUPT
+
+#define UAD_SELECT_INT (1ULL << 20) /* in an event select */
 
 static inline const struct uad_ban *uad_find_ban(__u64 address)
 {
@@ -32,6 +33,8 @@ static inline const struct uad_ban *uad_find_ban(__u64 address)
 		{ 0x174, 0x176, 1, UAD_BAN_CONTROL }, /* SYSENTER */
 		{ 0x1cc, 0x1d4, 1, UAD_BAN_CONTROL }, /* FRED */
 		{ 0x6a0, 0x6a8, 1, UAD_BAN_CONTROL }, /* CET */
+		{ 0x985, 0x98a, 1, UAD_BAN_CONTROL }, /* user interrupts */
+		{ 0xd90, 0xd90, 1, UAD_BAN_CONTROL }, /* BNDCFGS */
 		{ 0xc0000080, 0xc0000084, 1, UAD_BAN_CONTROL }, /* EFER, STAR to SFMASK */
 		{ 0xc0000100, 0xc0000102, 1, UAD_BAN_CONTROL }, /* FS and GS bases */
 
@@ -60,6 +63,7 @@ static inline const struct uad_ban *uad_find_ban(__u64 address)
 		{ 0xc0010300, 0xc001031f, 1, UAD_BAN_ADDRESS },
 		{ 0xc0011030, 0xc001103f, 1, UAD_BAN_ADDRESS }, /* IBS */
 		{ 0xc0011019, 0xc001101b, 1, UAD_BAN_ADDRESS }, /* breakpoint masks */
+		{ 0xc0011027, 0xc0011027, 1, UAD_BAN_ADDRESS },
 		{ 0x402, 0x47e, 4, UAD_BAN_ADDRESS }, /* MCi_ADDR */
 		{ 0xc0002002, 0xc0002ff2, 16, UAD_BAN_ADDRESS },
 		{ 0xc0002009, 0xc0002ff9, 16, UAD_BAN_ADDRESS }, /* MCi_DEADDR */
@@ -79,6 +83,7 @@ static inline const struct uad_ban *uad_find_ban(__u64 address)
 		{ 0x1b, 0x1b, 1, UAD_BAN_PLATFORM }, /* APIC_BASE */
 		{ 0x3a, 0x3b, 1, UAD_BAN_PLATFORM }, /* FEAT_CTL, TSC_ADJUST */
 		{ 0x79, 0x8b, 18, UAD_BAN_PLATFORM }, /* microcode */
+		{ 0x9b, 0x9b, 1, UAD_BAN_PLATFORM }, /* SMM_MONITOR_CTL */
 		{ 0xe7, 0xe8, 1, UAD_BAN_PLATFORM }, /* MPERF, APERF */
 		{ 0x179, 0x17b, 1, UAD_BAN_PLATFORM }, /* machine check */
 		{ 0x1c4, 0x1c5, 1, UAD_BAN_PLATFORM }, /* XFD */
@@ -96,27 +101,29 @@ static inline const struct uad_ban *uad_find_ban(__u64 address)
 		{ 0xc0010058, 0xc0010058, 1, UAD_BAN_PLATFORM }, /* MMCONFIG base */
 		{ 0xc0010111, 0xc0010116, 1, UAD_BAN_PLATFORM }, /* SMM, VM_CR */
 
-		{ 0x186, 0x195, 1, UAD_BAN_SELECT }, /* core event selects */
-		{ 0x1901, 0x197d, 4, UAD_BAN_SELECT },
-		{ 0xc0010000, 0xc0010003, 1, UAD_BAN_SELECT },
-		{ 0xc0010200, 0xc001020a, 2, UAD_BAN_SELECT },
-		{ 0xc0010230, 0xc001025e, 2, UAD_BAN_SELECT }, /* L3, data fabric */
-		{ 0x703, 0x703, 1, UAD_BAN_SELECT }, /* UBox */
-		{ 0x705, 0x706, 1, UAD_BAN_SELECT },
-		{ 0x711, 0x714, 1, UAD_BAN_SELECT }, /* PCU */
-		{ 0xe01, 0xfb1, 16, UAD_BAN_SELECT }, /* CBo, CHA */
-		{ 0xe02, 0xfb2, 16, UAD_BAN_SELECT },
-		{ 0xe03, 0xfb3, 16, UAD_BAN_SELECT },
-		{ 0xe04, 0xfb4, 16, UAD_BAN_SELECT },
+		{ 0x186, 0x195, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT }, /* core event selects */
+		{ 0x1901, 0x197d, 4, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0xc0010000, 0xc0010003, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0xc0010200, 0xc001020a, 2, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0xc0010230, 0xc001025e, 2, UAD_SELECT_INT,
+		  UAD_BAN_INTERRUPT }, /* L3, data fabric */
+		{ 0x703, 0x703, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT }, /* UBox */
+		{ 0x705, 0x706, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0x711, 0x714, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT }, /* PCU */
+		{ 0xe01, 0xfb1, 16, UAD_SELECT_INT, UAD_BAN_INTERRUPT }, /* CBo, CHA */
+		{ 0xe02, 0xfb2, 16, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0xe03, 0xfb3, 16, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
+		{ 0xe04, 0xfb4, 16, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
 		{ 0x38d, 0x38d, 1, 0x88888888, UAD_BAN_INTERRUPT }, /* fixed counters' */
 		{ 0x391, 0x391, 1, 0x400000ff, UAD_BAN_INTERRUPT }, /* the uncore's PMI routing */
 		{ 0x700, 0x700, 1, 0x4fffffff, UAD_BAN_INTERRUPT },
+		{ 0 },
 	};
 
-	for (unsigned int i = 0; i < sizeof(bans) / sizeof(bans[0]); i++)
-		if (address >= bans[i].first && address <= bans[i].last &&
-		    (address - bans[i].first) % bans[i].stride == 0)
-			return &bans[i];
+	for (const struct uad_ban *ban = bans; ban->stride; ban++)
+		if (address >= ban->first && address <= ban->last &&
+		    (address - ban->first) % ban->stride == 0)
+			return ban;
 	return (const struct uad_ban *)0;
 }
 
@@ -132,24 +139,32 @@ struct uad_pmu_family {
 static inline const struct uad_pmu_family *uad_pmu_family(const char *name)
 {
 	static const struct uad_pmu_family families[] = {
-		{ "cpu", UAD_SCOPE_THREAD },	   { "cpu_atom", UAD_SCOPE_THREAD },
-		{ "cpu_core", UAD_SCOPE_THREAD },  { "cpu_lowpower", UAD_SCOPE_THREAD },
-		{ "msr", UAD_SCOPE_THREAD },	   { "amd_l3", UAD_SCOPE_CORE },
-		{ "cstate_core", UAD_SCOPE_CORE }, { "power_core", UAD_SCOPE_CORE, 1 },
-		{ "amd_df", UAD_SCOPE_NODE },	   { "amd_umc_", UAD_SCOPE_NODE },
-		{ "cstate_pkg", UAD_SCOPE_NODE },  { "power", UAD_SCOPE_NODE, 1 },
-		{ "cstate_die", UAD_SCOPE_NODE },  { "uncore_", UAD_SCOPE_NODE, 0, 1 },
+		{ "cpu", UAD_SCOPE_THREAD },
+		{ "cpu_atom", UAD_SCOPE_THREAD },
+		{ "cpu_core", UAD_SCOPE_THREAD },
+		{ "cpu_lowpower", UAD_SCOPE_THREAD },
+		{ "msr", UAD_SCOPE_THREAD },
+		{ "amd_l3", UAD_SCOPE_CORE },
+		{ "cstate_core", UAD_SCOPE_CORE },
+		{ "power_core", UAD_SCOPE_CORE, 1 },
+		{ "amd_df", UAD_SCOPE_NODE },
+		{ "amd_umc_", UAD_SCOPE_NODE },
+		{ "cstate_pkg", UAD_SCOPE_NODE },
+		{ "power", UAD_SCOPE_NODE, 1 },
+		{ "cstate_die", UAD_SCOPE_NODE },
+		{ "uncore_", UAD_SCOPE_NODE, 0, 1 },
+		{ 0 },
 	};
 
-	for (unsigned int i = 0; i < sizeof(families) / sizeof(families[0]); i++) {
-		const char *known = families[i].name, *rest = name;
+	for (const struct uad_pmu_family *family = families; family->name; family++) {
+		const char *known = family->name, *rest = name;
 
 		while (*known && *known == *rest) {
 			known++;
 			rest++;
 		}
 		if (!*known && (!*rest || *rest == '*' || known[-1] == '_'))
-			return &families[i];
+			return family;
 	}
 	return (const struct uad_pmu_family *)0;
 }
