@@ -6,55 +6,9 @@
 #include <linux/capability.h>
 #include <sys/syscall.h>
 
-#include "raw-stream.h"
+#include "raw-paths.h"
 
 #define NOBODY 65534
-
-static int by_pread(int fd, uint64_t address)
-{
-	return read_register(fd, address, NULL);
-}
-
-static int by_batch(int fd, uint64_t address)
-{
-	struct uad_access access = { address };
-
-	ktap_require(batch(fd, &access, 1) >= 0 && !(access.error && access.value));
-	return access.error;
-}
-
-static int by_channel(int fd, struct uad_channel channel)
-{
-	struct uad_stream_config config = plan(&channel, 1, MS, 4);
-
-	return call(fd, UAD_IOC_CONFIGURE, &config);
-}
-
-static int by_stream(int fd, uint64_t address)
-{
-	return by_channel(fd, msr(address));
-}
-
-static int by_text(int fd, uint64_t address)
-{
-	char text[4096] = "", wanted[32];
-
-	snprintf(wanted, sizeof(wanted), " 0x%08lx ", address);
-	return result_of(read(fd, text, sizeof(text) - 1)) ?: strstr(text, wanted) ? 0 : -EACCES;
-}
-
-static int by_event(int fd, uint64_t address UNUSED)
-{
-	return by_channel(fd, event("uncore_imc_0", CAS_READ));
-}
-
-static const struct {
-	const char *name;
-	int (*read)(int fd, uint64_t address);
-} paths[] = {
-	{ "pread", by_pread }, { "batch", by_batch }, { "stream", by_stream },
-	{ "text", by_text },   { "event", by_event },
-};
 
 static void stay(void)
 {
