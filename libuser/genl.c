@@ -215,12 +215,10 @@ static int fail_refused(const struct exchange *exchange, struct uncadapt_error *
 	errno = exchange->refusal;
 	if (exchange->reason)
 		err = fail(error, code_of(exchange->refusal), "%s", exchange->reason);
-	else if (exchange->refusal == EPERM)
-		err = fail(
-			error, UNCADAPT_ERR_POLICY,
-			"only an administrator may change the policy; run this as the host's root");
 	else
 		err = fail_errno(error, "the module refuses the request");
+	if (exchange->refusal == EPERM)
+		error_append(error, "; run this as the host's root");
 	if (exchange->place)
 		error_prefix(error, "%s", exchange->place);
 	return err;
