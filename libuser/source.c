@@ -48,18 +48,6 @@ const struct uad_register *register_find(const struct machine *machine, const ch
 	return NULL;
 }
 
-static bool parse_field(const char *text, unsigned int width, struct uad_channel *channel)
-{
-	uint64_t high, low;
-
-	if (!text_to_number(&text, 10, &high) || *text++ != ':' ||
-	    !text_to_number(&text, 10, &low) || *text || low > high || high >= width)
-		return false;
-	channel->shift = low;
-	channel->width = high - low + 1;
-	return true;
-}
-
 static int resolve_register(struct source *source, struct machine *machine, const char *text,
 			    struct uncadapt_error *error)
 {
@@ -75,7 +63,7 @@ static int resolve_register(struct source *source, struct machine *machine, cons
 	reg = register_find(machine, name, &cause);
 	if (!reg)
 		return fail_with(error, &cause);
-	if (field && !parse_field(field + 1, reg->width, channel))
+	if (field && !text_to_field(field + 1, reg->width, &channel->shift, &channel->width))
 		return fail(
 			error, UNCADAPT_ERR_INVALID,
 			"'%s' is not a field; give its highest and lowest bit, below %u, as in :22:16",
