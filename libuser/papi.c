@@ -235,6 +235,9 @@ static int encode(const struct request *request, const struct libpfm_pmu *pmu, c
 
 	if (!libpfm_event(request->pfm, request->pfm->find_event(name), &info))
 		return 1;
+	/* "power" is a group of tracepoints, but power.pakage is a metric mistyped. */
+	if (!request->pmu && info.desc && !strcmp(info.desc, "tracepoint"))
+		return 1;
 	snprintf(name + length, sizeof(name) - length, "%s", request->attributes);
 	return *kernel ? encode_hardware(request, &info, name, kernel) :
 			 encode_generic(request, &info, name);
