@@ -138,17 +138,6 @@ static void test_ticks(const char *name, uid_t rival, uint64_t least)
 	stream_close(&stream);
 }
 
-/* The floor that a channel is told, when it asks for a period that is shorter than any. */
-static int64_t floor_for(uid_t user, const char *device, struct uad_channel channel)
-{
-	int err;
-
-	become(user);
-	err = try_config(device, plan(&channel, 1, MS, 4));
-	become(ROOT);
-	return err == (channel.floor_ns ? -ERANGE : 0) ? (int64_t)channel.floor_ns : err ?: -1;
-}
-
 static void test_which_floor(void)
 {
 	struct uad_channel two[] = { msr(PKG_ENERGY), msr(PKG_ENERGY) };

@@ -79,6 +79,17 @@ static inline struct stream start_as(uid_t user, const char *device, struct uad_
 	return stream;
 }
 
+/* The floor that a channel is told, when it asks for a period that is shorter than any. */
+static inline int64_t floor_for(uid_t user, const char *device, struct uad_channel channel)
+{
+	int err;
+
+	become(user);
+	err = try_config(device, plan(&channel, 1, MS, 4));
+	become(ROOT);
+	return err == (channel.floor_ns ? -ERANGE : 0) ? (int64_t)channel.floor_ns : err ?: -1;
+}
+
 /* Whether the library's last message has @words. */
 static inline bool said(const char *words)
 {
