@@ -51,6 +51,7 @@ struct rule_line {
 	struct words words;
 	struct attributes rules; /* out; none if it is optional and does not apply */
 	bool is_trimmed; /* out: interrupt-enable bits were taken out */
+	bool is_skipped; /* out: PEBS_ENABLE was left out */
 	bool is_decimal; /* out: an address has no 0x */
 	struct uncadapt_error *error;
 };

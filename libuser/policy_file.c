@@ -30,6 +30,7 @@ struct reader {
 	bool has_no_cpu;
 	uint32_t live_lines;
 	struct tally trimmed;
+	struct tally skipped;
 	struct tally decimal;
 	struct uncadapt_error *error;
 };
@@ -117,7 +118,8 @@ static int read_rule(struct reader *reader, const char *first_word, struct words
 	struct rule_line line = { reader->policy, words, .error = reader->error };
 	int err = rule_parse(&line, first_word);
 
-	reader->live_lines++;
+	reader->live_lines += !line.is_skipped;
+	tally_add(&reader->skipped, line.is_skipped, reader->place);
 	tally_add(&reader->trimmed, line.is_trimmed, reader->place);
 	tally_add(&reader->decimal, line.is_decimal, reader->place);
 	for (uint32_t i = 0; i < line.rules.count && !reader->has_no_cpu && !err; i++)
@@ -242,6 +244,7 @@ static int read_whole(struct reader *reader)
 		return fail_invalid(reader->error,
 				    "none of its rules applies to this chip and these CPUs");
 	return tally_remark(reader, &reader->trimmed, "interrupt-enable bits are taken out of the write mask, since no policy may open them") ?:
+		       tally_remark(reader, &reader->skipped, "PEBS_ENABLE is left out, since no policy may open it") ?:
 		       tally_remark(reader, &reader->decimal,
 				    "a number with no 0x is not hex, just as in msr-safe");
 }

@@ -12,6 +12,7 @@
 
 #include "policy.h"
 
+#define PEBS_ENABLE 0x3f1
 /* Stands for a name when there is no module to ask. No ban covers it. */
 #define UNRESOLVED_ADDRESS 0x1
 
@@ -238,6 +239,11 @@ static int parse_msr_safe(struct rule_line *line, const char *first_word)
 	err = err ?: words_end(&line->words, line->error);
 	if (err)
 		return err;
+
+	/* Nearly all of msr-safe's older stock lists have this one banned register. */
+	line->is_skipped = address == PEBS_ENABLE;
+	if (line->is_skipped)
+		return 0;
 
 	/* Sites' lists open whole counter controls, and their tools never set these bits. */
 	ban = uad_find_ban(address);

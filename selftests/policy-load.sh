@@ -97,6 +97,10 @@ run uncadapt policy load --group 54322 al_06_3F
 said "interrupt-enable bits are remarked on" 0 "al_06_3F:5 and 1 more: interrupt-enable"
 holds "a list as a site saves it" \
 	"set al_06_3F; for privileged group 54322; read TSC; 0x186 0x00000000ffefffff; 0x38d 0x0000000000000333"
+printf '0x10 0x0\n0x3F1 0xf\n' >al_06_3F
+run uncadapt policy load al_06_3F
+said "PEBS_ENABLE is remarked on" 0 "al_06_3F:2: PEBS_ENABLE is left out"
+holds "and left out" "set al_06_3F; for privileged; read TSC"
 printf '16 0\n0350 00\n' >al_06_3F
 run uncadapt policy load al_06_3F
 said "numbers with no 0x are remarked on" 0 "al_06_3F:1 and 1 more: .*not hex"
