@@ -52,10 +52,14 @@ program=$TMPDIR/program
 for compiler in "cc -std=c99 -x c" "c++ -std=c++11 -x c++"; do
 	for static in '' --static; do
 		rm -f "$program"
-		# shellcheck disable=SC2046,SC2086
-		ktap_ok "$compiler $static builds" $compiler -Wall -Wextra -Werror $static \
-			-o "$program" "$program.c" $(flags --cflags --libs $static)
-		ktap_equal "$compiler $static runs" "$(LD_LIBRARY_PATH=$lib "$program")" \
+		# shellcheck disable=SC2086
+		options=$(flags --cflags --libs $static)
+		# Debian has no static libmnl.
+		[ -z "$static" ] || options=$(echo "$options" | sed s/-luncadapt/-l:libuncadapt.a/)
+		# shellcheck disable=SC2086
+		ktap_ok "$compiler $static builds" $compiler -Wall -Wextra -Werror \
+			-o "$program" "$program.c" $options
+		ktap_equal "$compiler $static runs" "$(if [ -n "$static" ]; then "$program"; else LD_LIBRARY_PATH=$lib "$program"; fi)" \
 			"$(flags --modversion)"
 		[ -n "$static" ] ||
 			ktap_match "$compiler needs the soname" "$(readelf -d "$program")" 'libuncadapt\.so\.1\]'
