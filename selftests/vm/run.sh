@@ -145,6 +145,8 @@ cmdline+=" cpu0_hotplug"
 cmdline+=" clearcpuid=cx16"
 # None of this matters to the tests, and all of it slows the boot.
 cmdline+=" mitigations=off no_timer_check cryptomgr.notests audit=0 lsm=capability"
+# At new addresses, the emulator would translate each program anew each time it runs.
+cmdline+=" norandmaps"
 qemu=(qemu-system-x86_64 -M "q35,sata=off,smbus=off,i8042=off" -nodefaults -display none -no-reboot
 	-kernel "$kernel/vmlinux" -initrd "$work/initramfs" -serial "file:$work/log"
 	-device "virtio-serial-pci,max_ports=4,ioeventfd=off")
