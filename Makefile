@@ -77,5 +77,4 @@ clean:
 	rm -rf $(filter-out $(O)/kernels,$(wildcard $(O)/*))
 
 -include $(LIB_OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d)
--include tools/install.mk selftests/lint.mk
--include selftests/Makefile
+include selftests/Makefile selftests/lint.mk tools/install.mk

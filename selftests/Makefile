@@ -52,4 +52,4 @@ check: guest
 
 include selftests/site/Makefile
 -include $(TEST_PROGRAMS:=.d)
--include selftests/bench/Makefile
+include selftests/bench/Makefile
