@@ -121,8 +121,8 @@ const struct definition builtin_definitions[] = {
 	{ "rapl_time_unit", ANY_CHIP, "2 ^ -once{msr:RAPL_POWER_UNIT:19:16}" },
 	{ "throttle.package", ANY_CHIP, "100 * {msr:PKG_PERF_STATUS} * rapl_time_unit / seconds" },
 	/* The last factor is 1. It refuses a part that does not meter its memory. */
-	{ "throttle.dram", ANY_CHIP, "100 * {msr:DRAM_PERF_STATUS} * rapl_time_unit / seconds * "
-				     "once{msr:DRAM_ENERGY_STATUS:31:0} ^ 0" },
+	{ "throttle.dram", ANY_CHIP,
+	  "100 * {msr:DRAM_PERF_STATUS} * rapl_time_unit / seconds * once{msr:DRAM_ENERGY_STATUS:31:0} ^ 0" },
 	{ "throttle.package", KNOWN_CHIP, .reason = "this chip does not count that time" },
 	{ "throttle.dram", KNOWN_CHIP, .reason = "this chip does not count that time" },
 

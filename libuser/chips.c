@@ -9,7 +9,7 @@
 #include "text.h"
 
 /* clang-format off */
-#define MODELS(...)	((const uint8_t[][2]){ __VA_ARGS__, {} })
+#define MODELS(...)	((const uint8_t[][2]) { __VA_ARGS__, {} })
 #define ONE(model)	{ model, model }
 #define INTEL(...)	.vendor = "GenuineIntel", .family = 6, .models = MODELS(__VA_ARGS__)
 #define AMD(number, ...) .vendor = "AuthenticAMD", .family = number, .models = MODELS(__VA_ARGS__)

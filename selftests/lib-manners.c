@@ -30,7 +30,7 @@ static int entries_of(const char *path)
 struct surroundings {
 	cpu_set_t affinity;
 	sigset_t mask;
-	void (*handlers[NSIG])(int number);
+	sighandler_t handlers[NSIG];
 };
 
 static void look_around(struct surroundings *found)

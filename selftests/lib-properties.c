@@ -144,9 +144,9 @@ static void test_periods(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		uint64_t ns = 0;
+		const int err = uncadapt_parse_period(cases[i].text, &ns, NULL);
 
-		ktap_equal(uncadapt_parse_period(cases[i].text, &ns, NULL) ? 0 : ns, cases[i].ns,
-			   "period '%s'", cases[i].text);
+		ktap_ok(!err == !!cases[i].ns && ns == cases[i].ns, "period '%s'", cases[i].text);
 	}
 }
 

@@ -15,6 +15,7 @@ KERNEL_SIDE = kmod/% selftests/sim/% selftests/bench/module/%
 CHECKPATCH_FLAGS := --no-tree --file --terse --show-types --no-summary --max-line-length=100
 USER_IGNORES := PREFER_DEFINED_ATTRIBUTE_MACRO,PREFER_KERNEL_TYPES,NEW_TYPEDEFS,ARRAY_SIZE,STRCPY
 USER_IGNORES := $(USER_IGNORES),SSCANF_TO_KSTRTO,VOLATILE,ENOSYS,FUNCTION_ARGUMENTS
+USER_IGNORES := $(USER_IGNORES),USE_NEGATIVE_ERRNO,EMBEDDED_FUNCTION_NAME,COMPLEX_MACRO
 
 .PHONY: lint lint-format lint-checkpatch lint-shell lint-user lint-tidy lint-module
 
@@ -48,10 +49,13 @@ lint-module: $(KERNELS:%=build/kernels/%/release)
 # The module is checked with the flags that Kbuild used, less those that only GCC knows.
 KBUILD_COMMAND = $(LINT_DIR)/kmod/$(file <build/kernels/$(lastword $(KERNELS))/release)/kmod/.main.o.cmd
 
+# The kernel's paravirtual calls initialise their registers from themselves.
+KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign
+
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \
 		'clang-tidy --quiet "$$@" -- $(CPPFLAGS) -std=gnu11 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
 	@flags=$$(head -n 1 $(KBUILD_COMMAND) | grep -oE ' (-include [^ ]+|-[ID][^ ]+)' | tr -d "\n'") && \
 	cd build/kernels/$(lastword $(KERNELS))/build && \
 	echo $(abspath $(filter-out kmod/probe.c,$(filter kmod/%.c,$(C_FILES)))) | xargs -n 4 -P 2 sh -c \
-		'clang-tidy --quiet "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"
+		'clang-tidy --quiet $(KERNEL_TIDY_FLAGS) "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"
