@@ -77,4 +77,5 @@ clean:
 	rm -rf $(filter-out $(O)/kernels,$(wildcard $(O)/*))
 
 -include $(LIB_OBJECTS:.o=.d) $(TOOL_OBJECTS:.o=.d)
+include $(wildcard tools/*/Makefile)
 include selftests/Makefile selftests/lint.mk tools/install.mk

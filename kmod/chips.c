@@ -18,36 +18,44 @@ enum feature {
 	CORE_THERMAL = BIT(2),
 	PACKAGE_THERMAL = BIT(3),
 	AMD_RAPL = BIT(4),
+	AMD_BOOST = BIT(5),
+	AMD_PREFETCHERS = BIT(6),
 	/* Known only by the model number. */
-	RATIOS = BIT(5),
-	UNCORE_RATIOS = BIT(6),
-	RAPL_PACKAGE = BIT(7),
-	RAPL_CORES = BIT(8),
-	RAPL_DRAM = BIT(9),
-	RAPL_DRAM_LIMITS = BIT(10),
-	RAPL_PLATFORM = BIT(11),
-	PACKAGE_THROTTLE = BIT(12),
-	DRAM_THROTTLE = BIT(13),
-	C1 = BIT(14),
-	C3 = BIT(15),
-	C6 = BIT(16),
-	C6_KNL = BIT(17),
-	C7 = BIT(18),
-	PC2 = BIT(19),
-	PC3 = BIT(20),
-	PC6 = BIT(21),
-	PC7 = BIT(22),
-	PC8 = BIT(23),
-	PC9 = BIT(24),
-	PC10 = BIT(25),
+	RATIOS = BIT(7),
+	UNCORE_RATIOS = BIT(8),
+	RAPL_PACKAGE = BIT(9),
+	RAPL_CORES = BIT(10),
+	RAPL_DRAM = BIT(11),
+	RAPL_DRAM_LIMITS = BIT(12),
+	RAPL_PLATFORM = BIT(13),
+	PACKAGE_THROTTLE = BIT(14),
+	DRAM_THROTTLE = BIT(15),
+	C1 = BIT(16),
+	C3 = BIT(17),
+	C6 = BIT(18),
+	C6_KNL = BIT(19),
+	C7 = BIT(20),
+	PC2 = BIT(21),
+	PC3 = BIT(22),
+	PC6 = BIT(23),
+	PC7 = BIT(24),
+	PC8 = BIT(25),
+	PC9 = BIT(26),
+	PC10 = BIT(27),
+	ENERGY_BIAS = BIT(28),
+	CORE_PREFETCHERS = BIT(29),
+	TILE_PREFETCHERS = BIT(30), /* some cores share an L2 */
 
 	INTEL_BASE = RATIOS | RAPL_PACKAGE | PC2 | PC6,
-	SERVER = INTEL_BASE | RAPL_DRAM | RAPL_DRAM_LIMITS | PACKAGE_THROTTLE | DRAM_THROTTLE,
+	MEMORY = RAPL_DRAM | PACKAGE_THROTTLE | DRAM_THROTTLE,
+	TILED_SERVER = INTEL_BASE | MEMORY | RAPL_DRAM_LIMITS | TILE_PREFETCHERS,
+	SERVER = INTEL_BASE | MEMORY | RAPL_DRAM_LIMITS | ENERGY_BIAS | CORE_PREFETCHERS,
 	SNB_IDLE = C3 | C6 | C7 | PC3 | PC7,
 	DEEP_IDLE = PC8 | PC9 | PC10,
-	SNB_CLIENT = INTEL_BASE | RAPL_CORES | SNB_IDLE,
-	NEW_CLIENT = INTEL_BASE | RAPL_CORES | RAPL_DRAM | RAPL_PLATFORM | PACKAGE_THROTTLE |
-		     DRAM_THROTTLE | C6 | C7 | PC3,
+	CLIENT = INTEL_BASE | RAPL_CORES | ENERGY_BIAS | C6 | C7 | PC3,
+	SNB_CLIENT = CLIENT | CORE_PREFETCHERS | SNB_IDLE,
+	NEW_CLIENT = CLIENT | CORE_PREFETCHERS | MEMORY | RAPL_PLATFORM,
+	HYBRID = CLIENT | TILE_PREFETCHERS | MEMORY | RAPL_PLATFORM | C1 | PC10,
 };
 
 struct chip {
@@ -63,7 +71,7 @@ static const struct chip chips[] __initconst = {
 	/* Broadwell-EP and -DE */
 	{ SERVER | UNCORE_RATIOS | C3 | C6 | PC3, { 0x4f, 0x56 } },
 	/* Knights Landing and Mill */
-	{ SERVER | C6_KNL | PC3, { 0x57, 0x85 } },
+	{ TILED_SERVER | C6_KNL | PC3, { 0x57, 0x85 } },
 	/* Skylake, Cascade and Cooper Lake-SP */
 	{ SERVER | UNCORE_RATIOS | C6, { 0x55 } },
 	/* Ice Lake-SP and -D */
@@ -71,7 +79,8 @@ static const struct chip chips[] __initconst = {
 	/* Sapphire and Emerald Rapids */
 	{ SERVER | UNCORE_RATIOS | RAPL_PLATFORM | C1 | C6, { 0x8f, 0xcf } },
 	/* Granite Rapids, Sierra Forest: the uncore's ratios are in TPMI */
-	{ SERVER | C1 | C6, { 0xad, 0xae, 0xaf } },
+	{ SERVER | C1 | C6, { 0xad, 0xae } },
+	{ TILED_SERVER | ENERGY_BIAS | C1 | C6, { 0xaf } },
 	/* Sandy Bridge to Broadwell clients */
 	{ SNB_CLIENT, { 0x2a, 0x3a, 0x3c, 0x3d, 0x46, 0x47 } },
 	{ SNB_CLIENT | DEEP_IDLE, { 0x45 } },
@@ -81,16 +90,17 @@ static const struct chip chips[] __initconst = {
 	/* Ice, Tiger and Rocket Lake clients */
 	{ NEW_CLIENT | PC7 | DEEP_IDLE, { 0x7d, 0x7e, 0x8c, 0x8d, 0xa7 } },
 	/* Alder, Raptor and Meteor Lake */
-	{ NEW_CLIENT | C1 | PC8 | PC10, { 0x97, 0x9a, 0xbe, 0xb7, 0xba, 0xbf, 0xaa, 0xac } },
+	{ HYBRID | PC8, { 0x97, 0x9a, 0xbe, 0xb7, 0xba, 0xbf, 0xaa, 0xac } },
 	/* Arrow Lake */
-	{ NEW_CLIENT | C1 | PC10, { 0xb5, 0xc5, 0xc6 } },
+	{ HYBRID, { 0xb5, 0xc5, 0xc6 } },
 	/* Lunar Lake */
-	{ (NEW_CLIENT & ~PC3) | C1 | PC10, { 0xbd } },
+	{ HYBRID & ~PC3, { 0xbd } },
 };
 
 #define GAUGE	0
 #define COUNTER UAD_REGISTER_COUNTER
 #define ENERGY	(UAD_REGISTER_COUNTER | UAD_REGISTER_ENERGY)
+#define WIDE	UAD_REGISTER_WIDE
 #define THREAD	UAD_SCOPE_THREAD
 #define CORE	UAD_SCOPE_CORE
 #define NODE	UAD_SCOPE_NODE
@@ -107,10 +117,16 @@ static const struct known_register known[] __initconst = {
 	{ APERF_MPERF, { 0xe7, COUNTER, THREAD, 64, "MPERF" } },
 	{ APERF_MPERF, { 0xe8, COUNTER, THREAD, 64, "APERF" } },
 	{ RATIOS, { 0x198, GAUGE, CORE, 64, "PERF_STATUS" } },
+	{ RATIOS, { 0x199, GAUGE, THREAD, 64, "PERF_CTL" } },
 	{ CORE_THERMAL, { 0x19c, GAUGE, CORE, 64, "THERM_STATUS" } },
+	{ RATIOS, { 0x1a0, WIDE, THREAD, 64, "MISC_ENABLE" } },
 	{ CORE_THERMAL, { 0x1a2, GAUGE, NODE, 64, "TEMPERATURE_TARGET" } },
+	{ CORE_PREFETCHERS, { 0x1a4, GAUGE, CORE, 64, "PREFETCH_CONTROL" } },
+	{ TILE_PREFETCHERS, { 0x1a4, WIDE, THREAD, 64, "PREFETCH_CONTROL" } },
 	{ RATIOS, { 0x1ad, GAUGE, NODE, 64, "TURBO_RATIO_LIMIT" } },
+	{ ENERGY_BIAS, { 0x1b0, WIDE, THREAD, 64, "ENERGY_PERF_BIAS" } },
 	{ PACKAGE_THERMAL, { 0x1b1, GAUGE, NODE, 64, "PACKAGE_THERM_STATUS" } },
+	{ RATIOS, { 0x1fc, WIDE, THREAD, 64, "POWER_CTL" } },
 	{ PC3, { 0x3f8, COUNTER, NODE, 64, "PKG_C3_RESIDENCY" } },
 	{ PC6, { 0x3f9, COUNTER, NODE, 64, "PKG_C6_RESIDENCY" } },
 	{ PC7, { 0x3fa, COUNTER, NODE, 64, "PKG_C7_RESIDENCY" } },
@@ -136,6 +152,8 @@ static const struct known_register known[] __initconst = {
 	{ RAPL_CORES, { 0x639, ENERGY, NODE, 32, "PP0_ENERGY_STATUS" } },
 	{ RAPL_PLATFORM, { 0x64d, ENERGY, NODE, 32, "PLATFORM_ENERGY_STATUS" } },
 	{ C1, { 0x660, COUNTER, CORE, 64, "CORE_C1_RESIDENCY" } },
+	{ AMD_PREFETCHERS, { 0xc0000108, GAUGE, CORE, 64, "PREFETCH_CONTROL" } },
+	{ AMD_BOOST, { 0xc0010015, WIDE, THREAD, 64, "HWCR" } },
 	{ AMD_RAPL, { 0xc0010299, GAUGE, NODE, 64, "RAPL_POWER_UNIT" } },
 	{ AMD_RAPL, { 0xc001029a, ENERGY, CORE, 32, "CORE_ENERGY_STATUS" } },
 	{ AMD_RAPL, { 0xc001029b, ENERGY, NODE, 32, "PKG_ENERGY_STATUS" } },
@@ -167,10 +185,22 @@ static u32 __init announced_features(void)
 	       (!intel && boot_cpu_has(X86_FEATURE_RAPL) ? AMD_RAPL : 0);
 }
 
+static u32 __init zen_features(const struct cpuinfo_x86 *cpu)
+{
+	/* Family 19h has both Zen 3 and Zen 4. */
+	const bool is_zen3 =
+		cpu->x86_model < 0x10 || (cpu->x86_model >= 0x20 && cpu->x86_model < 0x60);
+
+	return AMD_BOOST |
+	       (cpu->x86 > 0x19 || (cpu->x86 == 0x19 && !is_zen3) ? AMD_PREFETCHERS : 0);
+}
+
 static u32 __init model_features(void)
 {
 	const struct cpuinfo_x86 *cpu = &boot_cpu_data;
 
+	if (cpu->x86_vendor == X86_VENDOR_AMD && cpu->x86 >= 0x17 && cpu->x86 <= 0x1a)
+		return zen_features(cpu);
 	if (cpu->x86_vendor != X86_VENDOR_INTEL || cpu->x86 != 6 || !cpu->x86_model)
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)

@@ -96,6 +96,8 @@ int rule_parse(struct rule_line *line, const char *first_word);
 #define PROFILE_NAMES "monitor and profile"
 extern const char monitor_policy[] __attribute__((visibility("hidden")));
 extern const char profile_policy[] __attribute__((visibility("hidden")));
+extern const char tune_policy[] __attribute__((visibility("hidden")));
+extern const char direct_policy[] __attribute__((visibility("hidden")));
 const char *profile_text(const char *name);
 
 #endif

@@ -13,6 +13,8 @@
 
 EMBED(monitor);
 EMBED(profile);
+EMBED(tune);
+EMBED(direct);
 
 /* NULL if there is none of that name. */
 const char *profile_text(const char *name)
@@ -20,6 +22,8 @@ const char *profile_text(const char *name)
 	static const char *const profiles[][2] = {
 		{ "monitor", monitor_policy },
 		{ "profile", profile_policy },
+		{ "tune", tune_policy },
+		{ "direct", direct_policy },
 	};
 
 	return TEXT_LOOK_UP(profiles, name);

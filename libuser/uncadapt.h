@@ -30,7 +30,7 @@ enum uncadapt_code {
 	UNCADAPT_ERR_UNKNOWN_NAME,
 	UNCADAPT_ERR_NO_DEVICE,
 	UNCADAPT_ERR_UNAVAILABLE, /* a known name that this machine cannot measure */
-	UNCADAPT_ERR_BUSY, /* no free counter */
+	UNCADAPT_ERR_BUSY, /* no free counter, or someone else has the lease */
 	UNCADAPT_ERR_LIMIT, /* a period, count or size out of range */
 	UNCADAPT_ERR_DAMAGED, /* not a recording, or a damaged one */
 };
@@ -227,7 +227,9 @@ struct uncadapt_entry {
 	const char *problem; /* NULL, or why it cannot be read here */
 	uint64_t address; /* of a register; else 0 */
 	uint64_t integer; /* reading of a register */
-	double value; /* reading of a level; else NaN */
+	double value; /* reading of a level or a setting; else NaN */
+	const char
+		*setting; /* a setting's valid values in a list, its value as text in a reading */
 };
 
 /*
@@ -250,6 +252,22 @@ const struct uncadapt_entry *uncadapt_table_entry(const struct uncadapt_table *t
 void uncadapt_table_free(struct uncadapt_table *table);
 
 /*
+ * Writing. @settings is a comma list such as "uncore.max=2.0GHz,0x1a4=0xf", and
+ * @devices is as for a session. All of them are written, or none.
+ */
+struct uncadapt_lease;
+
+/* Holds until uncadapt_release(), the end of this process, an exec, or the end of the grant. */
+struct uncadapt_lease *uncadapt_lease(const char *settings, const char *devices,
+				      struct uncadapt_error *error);
+/* Accepts NULL. In a forked child it leaves the parent's lease in force. */
+void uncadapt_release(struct uncadapt_lease *lease);
+/* Holds until uncadapt_reset(), the end of the grant, or the module's unloading. */
+int uncadapt_write(const char *settings, const char *devices, struct uncadapt_error *error);
+/* Undoes this user's uncadapt_write()s, or with CAP_SYS_ADMIN everyone's. Returns how many. */
+int uncadapt_reset(struct uncadapt_error *error);
+
+/*
  * The policy: who may measure what. Documentation/policy.md has the format.
  */
 struct uncadapt_policy;
@@ -262,7 +280,7 @@ struct uncadapt_policy;
  */
 struct uncadapt_policy *uncadapt_policy_new(const char *name, const char *users, const char *groups,
 					    const char *cpus, struct uncadapt_error *error);
-/* Reads a file, or the profile "monitor" or "profile". After a failure, nothing can be loaded. */
+/* Reads a file, or a profile such as "monitor". After a failure, nothing can be loaded. */
 int uncadapt_policy_add(struct uncadapt_policy *policy, const char *path,
 			struct uncadapt_error *error);
 /* Changes nothing, and needs neither privilege nor the module. */

@@ -4,14 +4,14 @@
 KERNELS ?= 6.1 6.12
 TESTS ?=
 
-GUEST_PACKAGES := qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
+GUEST_PACKAGES += qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
 GUEST_PACKAGES += gfortran python3
 GUEST_PACKAGES += hwloc-nox systemd udev
 TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/examples/tracer.c)
 
 include Documentation/examples/Makefile selftests/hardware/Makefile
 
-.PHONY: guest-packages rig guest check
+.PHONY: guest-packages rig fixtures guest check
 
 guest-packages:
 	@selftests/vm/packages.sh $(BUILD_PACKAGES) $(GUEST_PACKAGES)
@@ -42,10 +42,13 @@ $(TEST_PROGRAMS): $(O)/%: %.c $(O)/lib/libuncadapt.a
 # The machines alone, which boot even when the product does not build.
 rig: $(KERNELS:%=rig-%)
 
+# Each adapter's Makefile adds what its tests run.
+fixtures:
+
 # A second make, so that nothing is compiled before its packages are there.
 guest: guest-packages
 	$(MAKE) rig $(KERNELS:%=module-%) user $(TEST_PROGRAMS) \
-		examples $(FORTRAN_TEST) $(CHECK_HARDWARE) staged-site
+		examples fixtures $(FORTRAN_TEST) $(CHECK_HARDWARE) staged-site
 
 check: guest
 	@O='$(O)' KERNELS='$(KERNELS)' TESTS='$(TESTS)' selftests/run.sh

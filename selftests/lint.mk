@@ -8,7 +8,8 @@ CHECKPATCH := build/kernels/checkpatch/checkpatch.pl
 code_files = $(sort $(shell find kmod libuser tools selftests Documentation -name '$(1)'))
 C_FILES = $(call code_files,*.[ch])
 SHELL_FILES = $(call code_files,*.sh) .ci/run selftests/demo/job $(wildcard selftests/site/bin/*)
-USER_FILES = $(filter libuser/% tools/%,$(C_FILES))
+# An adapter's Makefile may add to TIDY_FLAGS, and to UNTIDY if its host's headers are absent.
+USER_FILES = $(filter-out $(UNTIDY),$(filter libuser/% tools/%,$(C_FILES)))
 KERNEL_SIDE = kmod/% selftests/sim/% selftests/bench/module/%
 
 # What checkpatch knows of the kernel's own tree does not hold in userspace.
@@ -54,7 +55,7 @@ KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign
 
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \
-		'clang-tidy --quiet "$$@" -- $(CPPFLAGS) -std=gnu11 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
+		'clang-tidy --quiet "$$@" -- $(CPPFLAGS) $(TIDY_FLAGS) -std=gnu11 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
 	@flags=$$(head -n 1 $(KBUILD_COMMAND) | grep -oE ' (-include [^ ]+|-[ID][^ ]+)' | tr -d "\n'") && \
 	cd build/kernels/$(lastword $(KERNELS))/build && \
 	echo $(abspath $(filter-out kmod/probe.c,$(filter kmod/%.c,$(C_FILES)))) | xargs -n 4 -P 2 sh -c \

@@ -45,6 +45,7 @@ plan() {
 		for machine in $machines; do
 			[[ -z ${MACHINES:-} || " $MACHINES " == *" $machine "* ]] || continue
 			boots=("${kernels[@]/#/$machine@}")
+			[ "$(header "$source" kernels)" != newest ] || boots=("${boots[-1]}")
 			[ "$machine" != host ] || boots=(host)
 			for boot in "${boots[@]}"; do
 				mkdir -p "$results/$boot"

@@ -28,6 +28,25 @@
 #define UAD_DEVICE_IS_CPU(id)	 ((id)&1)
 #define UAD_DEVICE_NUMBER_OF(id) (((id)-1) / 2)
 
+/* Uncore boxes that the module can reach by itself. Instances are numbered as perf's are. */
+enum uad_box_type {
+	UAD_BOX_NONE, /* an MSR */
+	UAD_BOX_IMC,
+	UAD_BOX_IMC_UCLK,
+	UAD_BOX_EDC_ECLK,
+	UAD_BOX_EDC_UCLK,
+	UAD_BOX_CHA, /* or CBo */
+	UAD_BOX_PCU,
+	UAD_BOX_TYPES,
+};
+
+/* @offset is in the box's PCI configuration space, or is the MSR's address in instance 0. */
+#define UAD_BOX_ADDRESS(type, instance, offset) \
+	((__u64)(type) << 48 | (__u64)(instance) << 32 | (offset))
+#define UAD_BOX_TYPE_OF(address)     ((__u64)(address) >> 48)
+#define UAD_BOX_INSTANCE_OF(address) ((__u64)(address) >> 32 & 0xffff)
+#define UAD_BOX_EVERY		     0xffff /* the instance in a list of registers, or in a rule */
+
 #define UAD_MACHINE_VIRTUAL (1U << 0) /* runs under a hypervisor */
 #define UAD_MACHINE_GRANTED (1U << 1) /* the policy gives the opener something */
 
@@ -73,8 +92,15 @@ enum uad_scope {
 #define UAD_REGISTER_ENERGY   (1U << 1) /* moves in steps, about once a millisecond */
 #define UAD_REGISTER_READABLE (1U << 2) /* by the opener, at least in part */
 #define UAD_REGISTER_CLOCK    (1U << 3) /* the same on every CPU of a node */
+/* Each CPU is written by itself, but may share it or act on the rest: so it takes the whole node. */
+#define UAD_REGISTER_WIDE (1U << 4)
+/* The opener's rules let some of it be written, on a CPU where they let it be read. */
+#define UAD_REGISTER_WRITABLE (1U << 5)
 
-/* One register of this CPU model, or with no name one that only the opener's rules know. */
+/*
+ * One register of this CPU model, or with no name one that only the opener's rules know.
+ * A box's register is listed once, as IMC_CTL0 with the instance UAD_BOX_EVERY.
+ */
 struct uad_register {
 	__u64 address;
 	__u32 flags;
@@ -83,15 +109,20 @@ struct uad_register {
 	char name[UAD_NAME_SIZE];
 };
 
-/* One PMU driver whose events a channel can borrow. */
+/* Linux's driver is absent, so the module programs the box, for a caller who may write it. */
+#define UAD_PMU_DIRECT (1U << 0)
+
+/* One PMU whose events a channel can count. */
 struct uad_pmu {
 	char name[UAD_NAME_SIZE];
 	__u32 scope;
-	__u32 reserved;
+	__u32 flags;
 };
 
 enum uad_operation {
 	UAD_OP_READ,
+	UAD_OP_WRITE, /* as pwrite(): until UAD_IOC_RESET, the end of the grant, or unloading */
+	UAD_OP_LEASE, /* until this process closes any descriptor of the file, or the grant ends */
 };
 
 /*
@@ -101,15 +132,31 @@ enum uad_operation {
  * EIO     the register faults
  * ENXIO   the device is offline or does not exist
  * EXDEV   the register belongs to a CPU, and the device is a node
+ * ENODEV  the node has no such box, or the box no such register
+ *
+ * A batch makes all its writes or none, in order, and then its reads. For a write, also:
+ * EACCES      it would change a bit that no rule lets be written
+ * ERANGE      the rules do not allow this value
+ * EDOM        the grant has only a part of the register's core or package
+ * EBADF       the descriptor is not open for writing
+ * EINVAL      @value has bits outside @mask
+ * EBUSY       someone else has a lease on those bits: @value tells who
+ * EADDRINUSE  Linux's driver has the box, or someone else counts on it
+ * EROFS       the register kept its old value
+ * ECANCELED   another write of the batch failed
  */
 struct uad_access {
 	__u64 address;
 	__u64 value;
-	__u64 mask; /* the bits to read, or 0 for all */
+	__u64 mask; /* the bits to read or write, or 0 for all */
 	__u32 device; /* UAD_DEVICE_SELF, except on "all" */
 	__u16 operation;
 	__s16 error;
 };
+
+/* After EBUSY. The process is 0 if it is in another PID namespace. */
+#define UAD_HOLDER_PID(value) ((__s32)((value)&0xffffffff))
+#define UAD_HOLDER_UID(value) ((__u32)((value) >> 32))
 
 struct uad_batch {
 	__u64 accesses;
@@ -135,6 +182,10 @@ enum uad_source {
  * EBUSY   the PMU has no free counter
  * EXDEV   the event lives on @cpu, where this stream cannot run
  * EIO     the box reads as all ones
+ *
+ * With UAD_PMU_DIRECT, the caller needs the event's rule and rules to write the box. Also:
+ * EROFS       the event's rule is there, but not those to write
+ * EADDRINUSE  someone else counts on the box, or has a lease on it
  *
  * If the policy sets a floor on the time between readings, also:
  * ERANGE  the period is shorter than @floor_ns
@@ -279,5 +330,7 @@ struct uad_holders {
 #define UAD_IOC_READ_STREAMS _IOW(UAD_IOC_MAGIC, 0x20, struct uad_stream_list)
 /* On "all", for a caller who may use that PMU: who to ask about an EBUSY. */
 #define UAD_IOC_HOLDERS _IOWR(UAD_IOC_MAGIC, 0x21, struct uad_holders)
+/* On "all": undoes the opener's UAD_OP_WRITEs, or with CAP_SYS_ADMIN all. Returns how many. */
+#define UAD_IOC_RESET _IO(UAD_IOC_MAGIC, 0x22)
 
 #endif

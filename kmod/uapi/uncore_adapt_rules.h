@@ -25,6 +25,13 @@ struct uad_ban {
 #define UAD_BAN_PLATFORM   ~0ULL, "the kernel relies on it, so no policy may let it be written"
 #define UAD_BAN_INTERRUPT  "its interrupt-enable bits may never be in a write mask"
 
+#define UAD_BAN_LOCK  "its lock bit stays set until reboot, so it may never be in a write mask"
+#define UAD_BAN_MIXED "the kernel relies on most of its bits, so they may never be in a write mask"
+
+/* Of MISC_ENABLE: turbo, SpeedStep and old chips' prefetchers. Of HWCR: boost, IRPERF. */
+#define UAD_MISC_TUNABLE 0xe000090200ULL
+#define UAD_HWCR_TUNABLE 0x42000000ULL
+
 #define UAD_SELECT_INT (1ULL << 20) /* in an event select */
 
 static inline const struct uad_ban *uad_find_ban(__u64 address)
@@ -100,6 +107,17 @@ static inline const struct uad_ban *uad_find_ban(__u64 address)
 		{ 0xc0010016, 0xc0010020, 1, UAD_BAN_PLATFORM }, /* memory map, microcode */
 		{ 0xc0010058, 0xc0010058, 1, UAD_BAN_PLATFORM }, /* MMCONFIG base */
 		{ 0xc0010111, 0xc0010116, 1, UAD_BAN_PLATFORM }, /* SMM, VM_CR */
+
+		{ 0x1a0, 0x1a0, 1, ~UAD_MISC_TUNABLE, UAD_BAN_MIXED },
+		{ 0xc0010015, 0xc0010015, 1, ~UAD_HWCR_TUNABLE, UAD_BAN_MIXED },
+
+		{ 0xe2, 0xe2, 1, 1ULL << 15, UAD_BAN_LOCK }, /* PKG_CST_CONFIG_CONTROL */
+		{ 0x601, 0x601, 1, 1ULL << 31, UAD_BAN_LOCK }, /* current limit */
+		{ 0x610, 0x65c, 0x4c, 1ULL << 63, UAD_BAN_LOCK }, /* package and platform limits */
+		{ 0x618, 0x638, 0x20, 1ULL << 31, UAD_BAN_LOCK }, /* DRAM and PP0 limits */
+		{ 0x640, 0x640, 1, 1ULL << 31, UAD_BAN_LOCK }, /* PP1 limit */
+		{ 0x64b, 0x64c, 1, 1ULL << 31, UAD_BAN_LOCK }, /* configurable TDP */
+		{ 0x770, 0x770, 1, 1ULL << 0, UAD_BAN_LOCK }, /* PM_ENABLE */
 
 		{ 0x186, 0x195, 1, UAD_SELECT_INT, UAD_BAN_INTERRUPT }, /* core event selects */
 		{ 0x1901, 0x197d, 4, UAD_SELECT_INT, UAD_BAN_INTERRUPT },
@@ -199,9 +217,12 @@ static inline const char *uad_register_rule_refusal(const struct uad_register_ru
 	/* The write mask, moved down to bit 0. */
 	const __u64 field =
 		rule->write_mask ? rule->write_mask / (rule->write_mask & -rule->write_mask) : 0;
+	const __u64 box = UAD_BOX_TYPE_OF(rule->address);
 
-	if (!rule->address || rule->address > 0xffffffff)
-		return "an MSR's address is from 0x1 to 0xffffffff";
+	if (!rule->address || (box ? box >= UAD_BOX_TYPES : rule->address > 0xffffffff))
+		return "an MSR's address is from 0x1 to 0xffffffff, and that is no box's either";
+	if (box && rule->floor_ns)
+		return "a box's register can have no floor; put it on the box's events";
 	if (ban && (!ban->bits || rule->write_mask & ban->bits))
 		return ban->reason;
 	if (!rule->read_mask || rule->write_mask & ~rule->read_mask)

@@ -44,6 +44,7 @@ module uncadapt_c
     type(c_ptr) :: name, unit, device, description, problem
     integer(c_int64_t) :: address, integer
     real(c_double) :: value
+    type(c_ptr) :: setting
   end type
 
   interface
@@ -250,6 +251,24 @@ module uncadapt_c
       import
       type(c_error_t), intent(inout) :: error
     end function
+    type(c_ptr) function c_lease(settings, devices, error) bind(c, name='uncadapt_lease')
+      import
+      character(kind=c_char), intent(in), optional :: settings(*), devices(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_release(lease) bind(c, name='uncadapt_release')
+      import
+      type(c_ptr), value :: lease
+    end subroutine
+    integer(c_int) function c_write(settings, devices, error) bind(c, name='uncadapt_write')
+      import
+      character(kind=c_char), intent(in), optional :: settings(*), devices(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_reset(error) bind(c, name='uncadapt_reset')
+      import
+      type(c_error_t), intent(inout) :: error
+    end function
     subroutine c_free(memory) bind(c, name='free')
       import
       type(c_ptr), value :: memory
@@ -275,6 +294,7 @@ module uncadapt
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
   public :: uncadapt_series_between, uncadapt_event_between
   public :: uncadapt_record, uncadapt_save, uncadapt_replay, uncadapt_list, uncadapt_read
+  public :: uncadapt_lease, uncadapt_release, uncadapt_write, uncadapt_reset
   public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
   public :: uncadapt_policy_remark, uncadapt_policy_free, uncadapt_policy_drop, uncadapt_policy_show
 
@@ -295,6 +315,11 @@ module uncadapt
   end type
 
   type, public :: uncadapt_snapshot_t
+    private
+    type(c_ptr) :: handle = c_null_ptr
+  end type
+
+  type, public :: uncadapt_lease_t
     private
     type(c_ptr) :: handle = c_null_ptr
   end type
@@ -331,7 +356,7 @@ module uncadapt
 
   type, public :: uncadapt_entry_t
     character(:), allocatable :: name, unit, device, description
-    character(:), allocatable :: problem ! '' if there is none
+    character(:), allocatable :: problem, setting ! '' if there is none
     integer(c_int64_t) :: address, integer
     real(c_double) :: value
   end type
@@ -782,6 +807,7 @@ contains
       call from_c(raw%device, entries(i)%device)
       call from_c(raw%description, entries(i)%description)
       call from_c(raw%problem, entries(i)%problem)
+      call from_c(raw%setting, entries(i)%setting)
       entries(i)%address = raw%address
       entries(i)%integer = raw%integer
       entries(i)%value = raw%value
@@ -815,6 +841,48 @@ contains
     call to_c(devices, c_devices)
     table = c_read(trim(names)//c_null_char, c_devices, cause)
     call take_table(table, cause, entries, error)
+  end subroutine
+
+  subroutine uncadapt_lease(lease, settings, devices, error)
+    type(uncadapt_lease_t), intent(out) :: lease
+    character(*), intent(in) :: settings
+    character(*), intent(in), optional :: devices
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_devices(:)
+    type(c_error_t) :: cause
+
+    call to_c(devices, c_devices)
+    lease%handle = c_lease(trim(settings)//c_null_char, c_devices, cause)
+    call conclude(c_associated(lease%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_release(lease)
+    type(uncadapt_lease_t), intent(inout) :: lease
+
+    call c_release(lease%handle)
+    lease%handle = c_null_ptr
+  end subroutine
+
+  subroutine uncadapt_write(settings, devices, error)
+    character(*), intent(in) :: settings
+    character(*), intent(in), optional :: devices
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_devices(:)
+    type(c_error_t) :: cause
+    integer :: status
+
+    call to_c(devices, c_devices)
+    status = c_write(trim(settings)//c_null_char, c_devices, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_reset(error)
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    status = c_reset(cause)
+    call conclude(status >= 0, cause, error)
   end subroutine
 
   subroutine uncadapt_policy_new(policy, name, users, groups, cpus, error)

@@ -35,5 +35,5 @@ done
 
 echo
 echo "Linux $series under QEMU. Costs are guest instructions, not times."
-awk -v parts="${parts[*]}" -f "$here/table.awk" "$figures" "$here/targets" || status=1
+awk -v parts="${parts[*]}" -f "$here/table.awk" "$figures" <(cat "$here/targets" "$here"/parts/*.targets 2>/dev/null) || status=1
 exit $status
