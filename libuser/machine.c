@@ -110,6 +110,15 @@ static int explain_register(const struct uad_channel *channel, struct uncadapt_e
 			error, UNCADAPT_ERR_POLICY,
 			"register 0x%llx is outside the policy for this user and device; see 'uncadapt list' and 'uncadapt policy show'",
 			channel->address);
+	if (channel->error == -ENODEV)
+		return fail(error, UNCADAPT_ERR_UNAVAILABLE,
+			    "this package has no box %llu of that kind, so no register 0x%llx",
+			    UAD_BOX_INSTANCE_OF(channel->address), channel->address);
+	if (UAD_BOX_TYPE_OF(channel->address))
+		return fail(
+			error, UNCADAPT_ERR_UNAVAILABLE,
+			"register 0x%llx faults or reads as all ones, so its box is absent or switched off",
+			channel->address);
 	return fail(
 		error, UNCADAPT_ERR_UNAVAILABLE,
 		"register 0x%llx faults: this part, its firmware or the hypervisor does not offer it",
@@ -122,7 +131,7 @@ int machine_explain(const struct uad_channel *channel, struct uncadapt_error *er
 	if (channel->error == -ENXIO)
 		return fail(error, UNCADAPT_ERR_NO_DEVICE, "the device has just gone offline");
 	if (channel->source == UAD_SOURCE_REGISTER &&
-	    (channel->error == -EACCES || channel->error == -EIO))
+	    (channel->error == -EACCES || channel->error == -EIO || channel->error == -ENODEV))
 		return explain_register(channel, error);
 
 	switch (channel->error) {

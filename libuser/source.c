@@ -8,6 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "box.h"
 #include "error.h"
 #include "papi.h"
 #include "perf.h"
@@ -20,22 +21,52 @@ bool source_is_meant(const char *text)
 	return strpbrk(text, ":/");
 }
 
-/* By address or name. A name that this chip lacks is UNCADAPT_ERR_UNAVAILABLE. */
-const struct uad_register *register_find(const struct machine *machine, const char *text,
+static const struct uad_register *keep_box_register(struct machine *machine,
+						    const struct uad_register *reg,
+						    struct uncadapt_error *error)
+{
+	const struct uad_register *kept;
+
+	if (box_is_every(reg)) {
+		error_set(error, UNCADAPT_ERR_INVALID,
+			  "each box of its kind has a register %s; say which, as in %s", reg->name,
+			  box_register(reg, 0).name);
+		return NULL;
+	}
+	kept = arena_copy(&machine->arena, reg, 1, sizeof(*reg));
+	if (!kept)
+		fail_memory(error);
+	return kept;
+}
+
+/*
+ * By address or name, which for a box's register is of one box: IMC4_CTR0.
+ * A name that this chip lacks is UNCADAPT_ERR_UNAVAILABLE.
+ */
+const struct uad_register *register_find(struct machine *machine, const char *text,
 					 struct uncadapt_error *error)
 {
 	struct uad_channel refused = { .source = UAD_SOURCE_REGISTER, .error = -EACCES };
 	const char *end = text;
 	uint64_t address;
 	const bool is_address = text_to_number(&end, 0, &address) && !*end;
+	struct uad_register of_box;
 
+	if (is_address ? box_register_at(machine, address, &of_box) :
+			 box_register_named(machine, text, &of_box))
+		return keep_box_register(machine, &of_box, error);
 	for (uint32_t i = 0; i < machine->register_count; i++) {
 		const struct uad_register *reg = &machine->registers[i];
 
 		if (is_address ? reg->address == address : *text && !strcasecmp(reg->name, text))
 			return reg;
 	}
-	if (is_address) {
+	if (is_address && UAD_BOX_TYPE_OF(address)) {
+		error_set(
+			error, UNCADAPT_ERR_INVALID,
+			"no box has a register 0x%llx on %s; 'uncadapt list' shows those that are known",
+			(unsigned long long)address, machine->chip_text);
+	} else if (is_address) {
 		refused.address = address;
 		machine_explain(&refused, error);
 	} else if (*text >= '0' && *text <= '9') {

@@ -50,7 +50,7 @@ int source_resolve(struct source *source, struct machine *machine, const char *t
 		   struct uncadapt_error *error);
 double source_base_scale(const struct source *source);
 int source_browse(const struct browser *browser);
-const struct uad_register *register_find(const struct machine *machine, const char *text,
+const struct uad_register *register_find(struct machine *machine, const char *text,
 					 struct uncadapt_error *error);
 
 #endif
