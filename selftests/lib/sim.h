@@ -4,6 +4,7 @@
 #define SIM_H
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "ktap.h"
@@ -28,6 +29,48 @@ static inline KTAP_PRINTF(1) long double sim(const char *format, ...)
 	}
 	close(fd);
 	return strtold(answer, NULL);
+}
+
+/* Every register that keeps what is written to it, as text that the caller frees. */
+static inline char *sim_dump(void)
+{
+	FILE *file = fopen("/sys/kernel/debug/uncore_sim/registers", "re");
+	char *text = NULL;
+	size_t size = 0;
+
+	ktap_require(file && getdelim(&text, &size, '\0', file) > 0);
+	fclose(file);
+	return text;
+}
+
+/* Whether the chip is as in an earlier dump. Notes each line that is not. */
+static inline bool sim_unchanged(const char *before)
+{
+	char *const dump = sim_dump();
+	const bool same = !strcmp(before, dump);
+
+	for (const char *now = dump; !same && *before && *now;) {
+		const int was = (int)strcspn(before, "\n"), is = (int)strcspn(now, "\n");
+
+		if (was != is || memcmp(before, now, is))
+			ktap_note("%.*s is now %.*s", was, before, is, now);
+		before += was + 1;
+		now += is + 1;
+	}
+	free(dump);
+	return same;
+}
+
+/* Leaves the boxes with no driver. The next test has it again. */
+static inline void sim_unload_uncore(void)
+{
+	ktap_require(!syscall(SYS_delete_module, "intel_uncore", O_NONBLOCK) || errno == ENOENT);
+}
+
+static inline void sim_reload_uncore(void)
+{
+	sim_unload_uncore();
+	ktap_require(!system("modprobe intel_uncore")); /* NOLINT(cert-env33-c) */
 }
 
 #endif

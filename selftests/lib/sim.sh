@@ -12,9 +12,19 @@ sim() {
 	[ -z "$sim_answer" ] || echo "$sim_answer"
 }
 
+# Prints every register that keeps what is written to it, to compare before and after.
+sim_dump() {
+	cat /sys/kernel/debug/uncore_sim/registers
+}
+
+# Leaves the boxes with no driver. The next test has it again.
+sim_unload_uncore() {
+	[ ! -d /sys/module/intel_uncore ] || rmmod intel_uncore
+}
+
 # A box that appears stays unbound until Linux's driver is loaded again.
 sim_reload_uncore() {
-	[ ! -d /sys/module/intel_uncore ] || rmmod intel_uncore || return
+	sim_unload_uncore || return
 	# shellcheck disable=SC2086
 	modprobe -a $UNCADAPT_DRIVERS
 }

@@ -21,7 +21,7 @@ static bool source_matches(const struct sim_box *box, const struct sim_source *s
 	const u64 needed = source->config & box->type->umask;
 	const u64 optional = needed ? box->type->umask & ~needed : 0;
 
-	if (source->event && source->event->filter && !(source->event->filter & box->filter))
+	if (source->event && source->event->filter && !(source->event->filter & box->filters[0]))
 		return false;
 	return (config & ~SELECT_MODES & ~optional) == source->config;
 }
@@ -121,8 +121,8 @@ static struct decoded decode(struct sim_box *box, u32 address)
 		reg.plain = &box->counters[reg.select].select;
 	else if (at && at == layout->control)
 		reg.plain = &box->control;
-	else if (at && at == layout->filter)
-		reg.plain = &box->filter;
+	else if (at - layout->filter < layout->filters)
+		reg.plain = &box->filters[at - layout->filter];
 	else if (box->type->functions)
 		reg.shift = (at - (reg.counter == SIM_FIXED ? layout->fixed_counter : 0)) % 8 * 8;
 	return reg;
@@ -135,21 +135,27 @@ bool sim_box_has_register(struct sim_box *box, u32 address)
 	return reg.plain || reg.counter >= 0;
 }
 
+static u64 read_counter(struct sim_box *box, int index)
+{
+	update(box, index);
+	return box->counters[index].value &
+	       GENMASK_ULL((index == SIM_FIXED ? 48 : box->type->width) - 1, 0);
+}
+
 u64 sim_box_read(struct sim_box *box, u32 address)
 {
 	const struct decoded reg = decode(box, address);
 
+	box->reads++;
 	if (box->presence != SIM_PRESENT)
-		return U64_MAX;
+		return box->presence == SIM_DEAF ? 0 : U64_MAX;
 	if (reg.counter < 0)
 		return reg.plain ? *reg.plain : 0;
 
 	update(box, reg.counter);
 	if (box->reads_until_carry && !--box->reads_until_carry)
 		carry(box, reg.counter);
-	return (box->counters[reg.counter].value &
-		GENMASK_ULL((reg.counter == SIM_FIXED ? 48 : box->type->width) - 1, 0)) >>
-	       reg.shift;
+	return read_counter(box, reg.counter) >> reg.shift;
 }
 
 static void write_control(struct sim_box *box, u64 value)
@@ -163,15 +169,12 @@ static void write_control(struct sim_box *box, u64 value)
 	box->control = value & ~(CONTROL_RESET_SELECTS | CONTROL_RESET_COUNTERS);
 }
 
-void sim_box_write(struct sim_box *box, u32 address, u64 value)
+/* @bus_mask is as wide as the access. */
+static void store(struct sim_box *box, struct decoded reg, u64 value, u64 bus_mask)
 {
-	const struct decoded reg = decode(box, address);
-
-	if (box->presence != SIM_PRESENT)
-		return;
 	begin_change(box);
 	if (reg.counter >= 0) {
-		const u64 mask = box->type->functions ? (u64)U32_MAX << reg.shift : U64_MAX;
+		const u64 mask = bus_mask << reg.shift;
 		u64 *count = &box->counters[reg.counter].value;
 
 		*count = (*count & ~mask) | value << reg.shift;
@@ -185,6 +188,79 @@ void sim_box_write(struct sim_box *box, u32 address, u64 value)
 		*reg.plain = value;
 	}
 	end_change(box);
+}
+
+void sim_box_write(struct sim_box *box, u32 address, u64 value)
+{
+	box->writes++;
+	if (box->presence == SIM_PRESENT)
+		store(box, decode(box, address), value, box->type->functions ? U32_MAX : U64_MAX);
+}
+
+/* A test names a register as in the first box, and takes a counter whole. */
+static int decode_offset(struct sim_box *box, u32 offset, struct decoded *reg)
+{
+	if (!box->type->layout)
+		return -EINVAL;
+	*reg = decode(box, offset + box->index * box->type->layout->stride);
+	return reg->plain || (reg->counter >= 0 && !reg->shift) ? 0 : -ENOENT;
+}
+
+int sim_box_peek(struct sim_box *box, u32 offset, u64 *value)
+{
+	struct decoded reg;
+	const int err = decode_offset(box, offset, &reg);
+
+	if (!err)
+		*value = reg.plain ? *reg.plain : read_counter(box, reg.counter);
+	return err;
+}
+
+int sim_box_poke(struct sim_box *box, u32 offset, u64 value)
+{
+	struct decoded reg;
+	const int err = decode_offset(box, offset, &reg);
+
+	if (!err)
+		store(box, reg, value, U64_MAX);
+	return err;
+}
+
+void sim_box_power_on(const struct cpumask *cpus)
+{
+	struct sim_box *box;
+
+	list_for_each_entry(box, &sim_boxes, link) {
+		if (box->type->layout && sim_covers(cpus, box->owner, box->type->scope)) {
+			write_control(box, CONTROL_RESET_SELECTS | CONTROL_RESET_COUNTERS);
+			memset(box->filters, 0, sizeof(box->filters));
+		}
+	}
+}
+
+static void dump_box(struct seq_file *file, struct sim_box *box)
+{
+	const struct sim_layout *layout = box->type->layout;
+
+	seq_printf(file, "node%u %s box_ctl=%#llx", sim_node(box->owner), box->name, box->control);
+	for (int i = 0; i < layout->filters; i++)
+		seq_printf(file, " filter%d=%#llx", i, box->filters[i]);
+	for (int i = 0; i < box->type->counters; i++)
+		seq_printf(file, " ctl%d=%#llx ctr%d=%#llx", i, box->counters[i].select, i,
+			   read_counter(box, i));
+	if (layout->fixed_select)
+		seq_printf(file, " fixed_ctl=%#llx fixed_ctr=%#llx",
+			   box->counters[SIM_FIXED].select, read_counter(box, SIM_FIXED));
+	seq_putc(file, '\n');
+}
+
+void sim_box_dump(struct seq_file *file)
+{
+	struct sim_box *box;
+
+	list_for_each_entry(box, &sim_boxes, link)
+		if (box->type->layout)
+			dump_box(file, box);
 }
 
 int sim_box_set_raw(struct sim_box *box, u64 index, u64 value)

@@ -18,6 +18,9 @@
 /* Registers */
 
 #define CONSTANT(address, constant)	{ address, MSR_CONSTANT, SIM_NODE, .value = constant }
+#define SETTING(address, scope, start)	{ address, MSR_CONSTANT, scope, .value = start }
+#define LIMIT(address, start, lock_bit) \
+	{ address, MSR_CONSTANT, SIM_NODE, .value = start, .lock = 1ULL << (lock_bit) }
 #define ENERGY(address, scope, q, bits)	{ address, MSR_RAPL, scope, q, { 1, 1 << (bits) } }
 #define THROTTLE(address, q)		{ address, MSR_RAPL, SIM_NODE, q, { 100, 1024 } }
 #define RESIDENCY(address, scope, q)	{ address, MSR_COUNTER, scope, q, { 100, 0 } }
@@ -30,11 +33,15 @@
 #define PC3	RESIDENCY(0x3f8, SIM_NODE, Q_PC3)
 #define PC7	RESIDENCY(0x3fa, SIM_NODE, Q_PC7)
 
+#define ENERGY_BIAS(scope)	SETTING(0x1b0, scope, 6)
+#define DRAM_LIMITS		LIMIT(0x618, 0x280f0, 31), CONSTANT(0x61c, 0x2f012000280110)
+
 /* These fault on a chip that does not list them. The emulator reads any other unknown MSR as 0. */
 const u32 sim_optional_msrs[] = {
 	0xce, 0x198, 0x19c, 0x1a2, 0x1ad, 0x1b1, 0x3f8, 0x3f9, 0x3fa, 0x3fc, 0x3fd, 0x3fe, 0x3ff,
 	0x606, 0x60d, 0x610, 0x611, 0x613, 0x614, 0x618, 0x619, 0x61b, 0x61c, 0x620, 0x621, 0x630,
-	0x631, 0x632, 0x639, 0x641, 0x64d, 0x660, 0x664, 0xc0010299, 0xc001029a, 0xc001029b, 0
+	0x631, 0x632, 0x639, 0x641, 0x64d, 0x660, 0x664, 0x1b0, 0xc0000108, 0xc0010299, 0xc001029a,
+	0xc001029b, 0
 };
 
 static const struct sim_msr aperf_mperf[] = {
@@ -51,7 +58,11 @@ static const struct sim_msr intel[] = {
 	CONSTANT(0x1a2, SIM_TJ_MAX << 16),
 	CONSTANT(0x1ad, 0x1e1e1f1f20202121),
 	CONSTANT(0x606, 0xa0e03), /* 1/8 W, 2^-14 J, 2^-10 s */
-	CONSTANT(0x610, 0x7856000158480),
+	SETTING(0x199, SIM_CPU, 0x1a00),
+	SETTING(0x1a0, SIM_CPU, 0x850089),
+	SETTING(0x1a4, SIM_CORE, 0x2),
+	SETTING(0x1fc, SIM_CPU, 0x2904005b),
+	LIMIT(0x610, 0x7856000158480, 63),
 	CONSTANT(0x614, 0x2f090001e00480),
 	ENERGY(0x611, SIM_NODE, Q_POWER_PACKAGE, 14),
 	THROTTLE(0x613, Q_THROTTLE_PACKAGE),
@@ -61,8 +72,7 @@ static const struct sim_msr intel[] = {
 };
 
 static const struct sim_msr xeon[] = {
-	CONSTANT(0x618, 0),
-	CONSTANT(0x61c, 0x2f012000280110),
+	DRAM_LIMITS,
 	THROTTLE(0x61b, Q_THROTTLE_DRAM),
 	CONSTANT(0x620, 0xc1e),
 	{ 0x621, MSR_RATIO, SIM_NODE, Q_FREQ_UNCORE },
@@ -70,7 +80,11 @@ static const struct sim_msr xeon[] = {
 	{}
 };
 
+static const struct sim_msr energy_bias[] = { ENERGY_BIAS(SIM_CPU), {} };
+static const struct sim_msr zen_prefetchers[] = { SETTING(0xc0000108, SIM_CORE, 0x4), {} };
+
 static const struct sim_msr zen[] = {
+	SETTING(0xc0010015, SIM_CPU, 0x9000011),
 	CONSTANT(0xc0010299, 0xa1003), /* 2^-16 J */
 	ENERGY(0xc001029a, SIM_CORE, Q_POWER_CORE, 16),
 	ENERGY(0xc001029b, SIM_NODE, Q_POWER_PACKAGE, 16),
@@ -177,7 +191,7 @@ static const struct sim_box_type zen5_core = {
 
 #define LAYOUT(...)	(&(const struct sim_layout){ __VA_ARGS__ })
 #define CBO_LAYOUT(step) LAYOUT(.control = 0xe00, .select = 0xe01, .filter = 0xe05, \
-				    .counter = 0xe08, .stride = step)
+				    .filters = 2, .counter = 0xe08, .stride = step)
 
 static const struct sim_layout pci_layout = {
 	.control = 0xf4, .select = 0xd8, .counter = 0xa0,
@@ -201,7 +215,8 @@ static const struct sim_event imc_events[] = {
 
 static const struct sim_box_type pcu = {
 	"pcu", 1, 4, 48, .scope = SIM_NODE, .events = EVENTS({ 0x00, Q_FREQ_PCU, ONE }),
-	.layout = LAYOUT(.control = 0x710, .select = 0x711, .filter = 0x715, .counter = 0x717),
+	.layout = LAYOUT(.control = 0x710, .select = 0x711, .filter = 0x715, .filters = 1,
+			 .counter = 0x717),
 };
 
 static const struct sim_box_type ubox = {
@@ -260,6 +275,13 @@ static const struct sim_box_type haswell_r3qpi = {
 	.functions = FUNCTIONS(AT(0x2f36, 11, 1), AT(0x2f37, 11, 2)),
 };
 
+static const struct sim_box_type broadwell_imc = {
+	"imc", 4, 4, 48, .scope = SIM_NODE, .umask = UMASK,
+	.layout = &pci_layout, .events = imc_events,
+	.functions = FUNCTIONS(AT(0x6fb0, 20, 0), AT(0x6fb1, 20, 1), AT(0x6fb4, 21, 0),
+			       AT(0x6fb5, 21, 1)),
+};
+
 /* Haswell's neighbours have other PCI IDs, and here only the boxes that metrics read. */
 #define EP_IMC(id) (&(const struct sim_box_type){ \
 	"imc", 4, 4, 48, .scope = SIM_NODE, .umask = UMASK, .layout = &pci_layout, \
@@ -299,6 +321,28 @@ static const struct sim_box_type knl_edc = {
 	.functions = FUNCTIONS(AT(0x7835, 24, 2), AT(0x7835, 25, 2), AT(0x7835, 26, 2),
 			       AT(0x7835, 27, 2), AT(0x7835, 28, 2), AT(0x7835, 29, 2),
 			       AT(0x7835, 30, 2), AT(0x7835, 31, 2)),
+};
+
+static const struct sim_layout knl_uclk_layout = {
+	.counter = 0x400, .select = 0x420, .control = 0x430,
+	.fixed_counter = 0x44c, .fixed_select = 0x454,
+};
+
+static const struct sim_event knl_uclk_events[] = {
+	CLOCK(0x00, Q_FREQ_UNCORE), CLOCK(FIXED, Q_FREQ_UNCORE), {}
+};
+
+static const struct sim_box_type knl_imc_uclk = {
+	"imc_uclk", 2, 4, 48, .scope = SIM_NODE, .layout = &knl_uclk_layout,
+	.events = knl_uclk_events, .functions = FUNCTIONS(AT(0x7841, 10, 0), AT(0x7841, 11, 0)),
+};
+
+static const struct sim_box_type knl_edc_uclk = {
+	"edc_uclk", 8, 4, 48, .scope = SIM_NODE, .layout = &knl_uclk_layout,
+	.events = knl_uclk_events,
+	.functions = FUNCTIONS(AT(0x7833, 15, 0), AT(0x7833, 16, 0), AT(0x7833, 17, 0),
+			       AT(0x7833, 18, 0), AT(0x7833, 19, 0), AT(0x7833, 20, 0),
+			       AT(0x7833, 21, 0), AT(0x7833, 22, 0)),
 };
 
 static const struct sim_box_type skylake_cha = {
@@ -465,7 +509,7 @@ static const struct sim_box_type zen4_umc = {
 #define COMMON_UNIT_DRAM ENERGY(0x619, SIM_NODE, Q_POWER_DRAM, 14)
 
 static const struct sim_msr sandybridge[] = {
-	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM),
+	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM), DRAM_LIMITS, ENERGY_BIAS(SIM_NODE),
 	ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14), C3, C6, C7, PC3, PC7,
 	{}
 };
@@ -474,6 +518,8 @@ static const struct sim_msr sapphirerapids[] = {
 	COMMON_UNIT_DRAM, ENERGY(0x64d, SIM_MACHINE, Q_POWER_PSYS, 0), C1, C6,
 	{}
 };
+
+#define LATER_XEON intel, xeon, energy_bias, aperf_mperf
 
 static const struct sim_chip chips[] = {
 	{
@@ -488,26 +534,29 @@ static const struct sim_chip chips[] = {
 		.landmarks = EP_UBOX(0x0e1e),
 	}, {
 		"haswell",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C3, C6, C7, PC3, PC7)),
+		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C3, C6, C7, PC3, PC7,
+								ENERGY_BIAS(SIM_NODE))),
 		.boxes = BOXES(&haswell_core, &haswell_imc, &haswell_ha, &haswell_qpi,
 			       &haswell_r3qpi, &haswell_cbox, &haswell_sbox, &haswell_ubox, &pcu),
 		.landmarks = LANDMARKS({ AT(0x2f1e, 16, 5), .node_id = 0x40, .node_map = 0x54 }),
 	}, {
 		"broadwell",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C3, C6, PC3)),
-		.boxes = BOXES(&broadwell_core, EP_IMC(0x6f00), EP_QPI(0x6f32), &ubox),
-		.landmarks = EP_UBOX(0x6f1e),
+		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C3, C6, PC3)),
+		.boxes = BOXES(&broadwell_core, &broadwell_imc, EP_QPI(0x6f32), &haswell_cbox,
+			       &ubox, &pcu),
+		.landmarks = LANDMARKS({ AT(0x6f1e, 16, 5), .node_id = 0x40, .node_map = 0x54 }),
 	}, {
 		"knl",
 		.msrs = MSR_SETS(intel, xeon, MSRS(FIXED_UNIT_DRAM, PC3,
 						   RESIDENCY(0x3ff, SIM_CORE, Q_C6),
 						   CYCLES(0xe7, Q_MPERF, 1024),
 						   CYCLES(0xe8, Q_APERF, 1024))),
-		.boxes = BOXES(&knl_core, &knl_imc, &knl_edc, &knl_cha, &ubox, &pcu),
+		.boxes = BOXES(&knl_core, &knl_imc, &knl_imc_uclk, &knl_edc, &knl_edc_uclk,
+			       &knl_cha, &ubox, &pcu),
 		.landmarks = LANDMARKS({ AT(0x7814, 5, 6) }, { AT(0x7817, 12, 1) }),
 	}, {
 		"skylake",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C6,
+		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C6,
 			/* Linux's driver lists these, and they never count. */
 			CONSTANT(0x3f8, 0), CONSTANT(0x3fa, 0), CONSTANT(0x3fc, 0), CONSTANT(0x3fe, 0))),
 		.boxes = BOXES(&skylake_core, &skylake_imc, &skylake_upi, &skylake_cha, &ubox, &pcu),
@@ -515,34 +564,34 @@ static const struct sim_chip chips[] = {
 				       { AT(0x2083, 30, 3), .box_mask = 0x9c, .boxes = 0x1b }),
 	}, {
 		"icelake",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(FIXED_UNIT_DRAM, C1, C6)),
+		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C1, C6)),
 		.boxes = BOXES(&spr_core, &icelake_imc, &spr_upi, &icelake_ubox),
 	}, {
 		"sapphirerapids",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, sapphirerapids),
+		.msrs = MSR_SETS(LATER_XEON, sapphirerapids),
 		.boxes = BOXES(&spr_core, &spr_imc, &spr_cha, &spr_upi, &spr_pcu),
 	}, {
 		"xeon-max",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, sapphirerapids),
+		.msrs = MSR_SETS(LATER_XEON, sapphirerapids),
 		.boxes = BOXES(&spr_core, &spr_imc, &spr_hbm, &spr_cha, &spr_upi),
 	}, {
 		"graniterapids",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C1, C6)),
+		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C1, C6)),
 		.boxes = BOXES(&spr_core, &granite_imc, &spr_cha, &spr_upi),
 	}, {
 		"alderlake",
-		.msrs = MSR_SETS(intel, aperf_mperf, MSRS(C1, C6, C7, PC3, PC7,
+		.msrs = MSR_SETS(intel, energy_bias, aperf_mperf, MSRS(C1, C6, C7, PC3, PC7,
 			ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14),
 			ENERGY(0x64d, SIM_MACHINE, Q_POWER_PSYS, 14),
 			CONSTANT(0x619, 0), CONSTANT(0x61b, 0), CONSTANT(0x630, 0), CONSTANT(0x632, 0))),
 		.boxes = BOXES(&hybrid_core, &hybrid_atom),
 	}, {
 		"unknown",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C6)),
+		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C6)),
 		.boxes = BOXES(&haswell_core),
 	}, {
 		"unlisted",
-		.msrs = MSR_SETS(intel, xeon, aperf_mperf, MSRS(COMMON_UNIT_DRAM, C6)),
+		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C6)),
 		.boxes = BOXES(&haswell_core, &spr_imc),
 	}, {
 		"zen2", .amd = true,
@@ -550,11 +599,11 @@ static const struct sim_chip chips[] = {
 		.boxes = BOXES(&zen_core, &zen2_l3, &zen2_df),
 	}, {
 		"zen4", .amd = true,
-		.msrs = MSR_SETS(zen, aperf_mperf),
+		.msrs = MSR_SETS(zen, zen_prefetchers, aperf_mperf),
 		.boxes = BOXES(&zen_core, &zen4_l3, &zen4_df, &zen4_umc),
 	}, {
 		"zen5", .amd = true,
-		.msrs = MSR_SETS(zen, aperf_mperf),
+		.msrs = MSR_SETS(zen, zen_prefetchers, aperf_mperf),
 		.boxes = BOXES(&zen5_core, &zen4_l3, &zen4_umc),
 	},
 };

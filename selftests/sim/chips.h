@@ -82,6 +82,7 @@ struct sim_msr {
 	enum sim_quantity quantity;
 	struct sim_unit unit;
 	u64 value;
+	u64 lock; /* while this bit is set, writes are ignored */
 };
 
 /*
@@ -106,6 +107,7 @@ struct sim_function {
 struct sim_layout {
 	u16 control, filter, select, counter, fixed_select, fixed_counter;
 	u8 stride; /* between boxes, for MSRs */
+	u8 filters; /* in a row */
 	u8 fixed_enable_bit;
 	u8 select_size; /* in PCI space, if not 4 */
 };

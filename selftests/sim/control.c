@@ -108,6 +108,20 @@ static int do_msr_total(struct request *request)
 	return sim_msr_count(&request->cpus, request->numbers[0], &count) ?: answer(request, count);
 }
 
+static int do_msr_value(struct request *request)
+{
+	u64 value;
+
+	return sim_msr_get(&request->cpus, request->numbers[0], &value) ?: answer(request, value);
+}
+
+static int do_power_on(struct request *request)
+{
+	sim_msr_power_on(&request->cpus);
+	sim_box_power_on(&request->cpus);
+	return 0;
+}
+
 static int do_msr_accesses(struct request *request)
 {
 	return answer(request,
@@ -129,20 +143,34 @@ enum box_action {
 	BOX_EVENT = SIM_PHANTOM + 1,
 	BOX_TOTAL,
 	BOX_RAW,
-	BOX_CARRY
+	BOX_CARRY,
+	BOX_READ,
+	BOX_WRITE,
+	BOX_READS,
+	BOX_WRITES
 };
 
 static int act_on_box(struct request *request, struct sim_box *box)
 {
 	const u64 *n = request->numbers;
+	const u64 sum = request->answer.numerator;
+	u64 value;
 
 	switch (request->variant) {
 	case BOX_EVENT:
 		return sim_box_set_rate(box, n[0], n[1]);
 	case BOX_TOTAL:
-		return answer(request, request->answer.numerator + sim_box_count(box, n[0]));
+		return answer(request, sum + sim_box_count(box, n[0]));
 	case BOX_RAW:
 		return sim_box_set_raw(box, n[0], n[1]);
+	case BOX_READ:
+		return sim_box_peek(box, n[0], &value) ?: answer(request, sum + value);
+	case BOX_WRITE:
+		return sim_box_poke(box, n[0], n[1]);
+	case BOX_READS:
+		return answer(request, sum + box->reads);
+	case BOX_WRITES:
+		return answer(request, sum + box->writes);
 	case BOX_CARRY:
 		box->reads_until_carry = n[0];
 		return box->type->layout ? 0 : -EINVAL;
@@ -182,12 +210,15 @@ static const struct command {
 	{ { "get", "W", "Q" }, do_get },
 	{ { "total", "W", "Q" }, do_total },
 	{ { "reset" }, do_reset, .rescan = true },
+	{ { "power-on", "W" }, do_power_on },
 	{ { "msr", "W", "N", "counter", "N", "R" }, do_msr_counter },
 	{ { "msr", "W", "N", "counter", "N", "R", "N" }, do_msr_counter },
 	{ { "msr", "W", "N", "constant", "N" }, do_msr_constant },
 	{ { "msr", "W", "N", "raw", "N" }, do_msr_raw },
 	{ { "msr", "W", "N", "fault" }, do_msr_fault, SIM_FAULT },
 	{ { "msr", "W", "N", "zero" }, do_msr_fault, SIM_ZERO },
+	{ { "msr", "W", "N", "read-only" }, do_msr_fault, SIM_READ_ONLY },
+	{ { "msr", "W", "N", "value" }, do_msr_value },
 	{ { "msr", "W", "N", "ok" }, do_msr_fault, SIM_OK },
 	{ { "msr", "W", "N", "total" }, do_msr_total },
 	{ { "msr", "W", "N", "reads" }, do_msr_accesses, false },
@@ -199,6 +230,11 @@ static const struct command {
 	{ { "box", "W", "B", "total", "N" }, do_box, BOX_TOTAL },
 	{ { "box", "W", "B", "raw", "N", "N" }, do_box, BOX_RAW },
 	{ { "box", "W", "B", "carry", "N" }, do_box, BOX_CARRY },
+	{ { "box", "W", "B", "read", "N" }, do_box, BOX_READ },
+	{ { "box", "W", "B", "write", "N", "N" }, do_box, BOX_WRITE },
+	{ { "box", "W", "B", "reads" }, do_box, BOX_READS },
+	{ { "box", "W", "B", "writes" }, do_box, BOX_WRITES },
+	{ { "box", "W", "B", "deaf" }, do_box, SIM_DEAF, true },
 	{ { "box", "W", "B", "present" }, do_box, SIM_PRESENT, true },
 	{ { "box", "W", "B", "absent" }, do_box, SIM_ABSENT, true },
 	{ { "box", "W", "B", "phantom" }, do_box, SIM_PHANTOM, true },
@@ -376,8 +412,21 @@ static const struct file_operations control_ops = {
 	.write = control_write,
 };
 
+static int registers_show(struct seq_file *file, void *unused)
+{
+	const unsigned long flags = sim_lock();
+
+	sim_msr_dump(file);
+	sim_box_dump(file);
+	sim_unlock(flags);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(registers);
+
 void sim_control_init(void)
 {
-	debugfs_create_file_unsafe("control", 0600, debugfs_create_dir("uncore_sim", NULL), NULL,
-				   &control_ops);
+	struct dentry *directory = debugfs_create_dir("uncore_sim", NULL);
+
+	debugfs_create_file_unsafe("control", 0600, directory, NULL, &control_ops);
+	debugfs_create_file_unsafe("registers", 0400, directory, NULL, &registers_fops);
 }

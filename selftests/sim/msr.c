@@ -31,6 +31,7 @@ struct cell {
 	const struct sim_msr *row; /* while a quantity drives it */
 	struct sim_box *box;
 	u64 value; /* a constant, or what a counter reads above its tally */
+	u64 power_on, lock; /* a constant's */
 	u64 mask, junk;
 	struct sim_tally tally;
 };
@@ -148,11 +149,13 @@ int sim_msr_write(u32 address, u64 value)
 	flags = sim_lock();
 	msr->cells[smp_processor_id()].writes++;
 	cell = route(msr, &result);
-	if (cell && cell->kind == BOX)
+	if (msr->cells[smp_processor_id()].fault == SIM_READ_ONLY)
+		result = -EIO;
+	else if (cell && cell->kind == BOX)
 		sim_box_write(cell->box, address, value);
 	else if (cell && cell->kind == COUNTER)
 		set_raw(cell, value);
-	else if (cell)
+	else if (cell && !(cell->value & cell->lock))
 		cell->value = value;
 	sim_unlock(flags);
 	return result;
@@ -185,11 +188,55 @@ int sim_msr_define_constant(const struct cpumask *cpus, u32 address, u64 value)
 	if (!msr)
 		return -ENOSPC;
 	for_each_cpu(cpu, sim_owners(cpus, msr->scope)) {
+		if (msr->cells[cpu].kind != CONSTANT)
+			msr->cells[cpu].power_on = value;
 		msr->cells[cpu].kind = CONSTANT;
 		msr->cells[cpu].row = NULL;
 		msr->cells[cpu].value = value;
 	}
 	return 0;
+}
+
+/* A constant that follows no quantity. */
+static bool is_setting(const struct cell *cell)
+{
+	return cell->kind == CONSTANT && !(cell->row && cell->row->quantity);
+}
+
+int sim_msr_get(const struct cpumask *cpus, u32 address, u64 *value)
+{
+	const struct entry *msr = slot_of(address);
+	const struct cell *cell = &msr->cells[sim_owner(cpumask_first(cpus), msr->scope)];
+
+	*value = cell->value;
+	return cell->kind == CONSTANT ? 0 : -ENOENT;
+}
+
+void sim_msr_power_on(const struct cpumask *cpus)
+{
+	unsigned int cpu;
+
+	for (struct entry *msr = table; msr < table + TABLE_SIZE; msr++) {
+		if (!msr->simulated)
+			continue;
+		for_each_cpu(cpu, cpus)
+			if (is_setting(&msr->cells[cpu]) && sim_covers(cpus, cpu, msr->scope))
+				msr->cells[cpu].value = msr->cells[cpu].power_on;
+	}
+}
+
+void sim_msr_dump(struct seq_file *file)
+{
+	unsigned int cpu;
+
+	for (const struct entry *msr = table; msr < table + TABLE_SIZE; msr++) {
+		if (!msr->simulated)
+			continue;
+		for_each_present_cpu(cpu)
+			if (is_setting(&msr->cells[cpu]))
+				seq_printf(file, "cpu%u %#x %#llx\n", cpu, msr->address,
+					   msr->cells[cpu].value);
+	}
 }
 
 int sim_msr_set_raw(const struct cpumask *cpus, u32 address, u64 value)
@@ -296,6 +343,8 @@ static void add_row(const struct sim_msr *row)
 			.kind = rapl || row->kind == MSR_COUNTER ? COUNTER : CONSTANT,
 			.row = row,
 			.value = rapl ? RAPL_START : row->value,
+			.power_on = row->value,
+			.lock = row->lock,
 			.mask = rapl ? U32_MAX : U64_MAX,
 			.junk = RAPL_JUNK,
 			.tally.coarse = rapl,

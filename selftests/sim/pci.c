@@ -128,6 +128,7 @@ static void add_function(struct pci_bus *bus, unsigned int devfn)
 
 	if (WARN_ON(!dev))
 		return;
+	dev->cfg_size = PCI_CFG_SPACE_EXP_SIZE;
 	dev->vendor = 0;
 	pci_bus_add_device(dev);
 	dev->vendor = PCI_VENDOR_ID_INTEL;

@@ -8,6 +8,7 @@
 
 #include <linux/cpumask.h>
 #include <linux/list.h>
+#include <linux/seq_file.h>
 #include <linux/types.h>
 
 #include "chips.h"
@@ -38,6 +39,7 @@ void sim_topology_init(void);
 unsigned int sim_owner(unsigned int cpu, enum sim_scope scope);
 unsigned int sim_node(unsigned int cpu);
 bool sim_selects(const struct cpumask *cpus, unsigned int owner, enum sim_scope scope);
+bool sim_covers(const struct cpumask *cpus, unsigned int owner, enum sim_scope scope);
 const struct cpumask *sim_owners(const struct cpumask *cpus, enum sim_scope scope);
 
 /* quantity.c */
@@ -60,6 +62,7 @@ void sim_quantity_reset(void);
 enum sim_presence {
 	SIM_PRESENT,
 	SIM_ABSENT,
+	SIM_DEAF,
 	SIM_PHANTOM
 };
 
@@ -88,7 +91,8 @@ struct sim_box {
 
 	/* The rest is cleared by a reset. */
 	enum sim_presence presence;
-	u64 control, filter;
+	u64 control, filters[2];
+	u64 reads, writes; /* by the guest's CPUs */
 	unsigned int reads_until_carry;
 	struct sim_counter counters[SIM_FIXED + 1];
 	unsigned int source_count;
@@ -103,6 +107,10 @@ void sim_box_retune(enum sim_quantity changed);
 bool sim_box_has_register(struct sim_box *box, u32 address);
 u64 sim_box_read(struct sim_box *box, u32 address);
 void sim_box_write(struct sim_box *box, u32 address, u64 value);
+int sim_box_peek(struct sim_box *box, u32 offset, u64 *value);
+int sim_box_poke(struct sim_box *box, u32 offset, u64 value);
+void sim_box_power_on(const struct cpumask *cpus);
+void sim_box_dump(struct seq_file *file);
 u64 sim_box_count(struct sim_box *box, u64 config);
 int sim_box_set_rate(struct sim_box *box, u64 config, u64 rate);
 int sim_box_set_raw(struct sim_box *box, u64 index, u64 value);
@@ -113,7 +121,8 @@ void sim_box_total(const struct cpumask *cpus, enum sim_quantity quantity,
 enum sim_fault {
 	SIM_OK,
 	SIM_FAULT,
-	SIM_ZERO
+	SIM_ZERO,
+	SIM_READ_ONLY
 };
 
 /* An access returns 0, -EIO for a fault, or this if the emulator is to answer. */
@@ -124,6 +133,9 @@ extern u64 sim_msr_delay;
 int sim_msr_init(void);
 void sim_msr_reset(void);
 void sim_msr_retune(enum sim_quantity changed);
+void sim_msr_power_on(const struct cpumask *cpus);
+void sim_msr_dump(struct seq_file *file);
+int sim_msr_get(const struct cpumask *cpus, u32 address, u64 *value);
 int sim_msr_read(u32 address, u64 *value);
 int sim_msr_write(u32 address, u64 value);
 int sim_msr_define_counter(const struct cpumask *cpus, u32 address, u64 width, u64 rate, u64 junk);

@@ -52,6 +52,17 @@ bool sim_selects(const struct cpumask *cpus, unsigned int owner, enum sim_scope 
 	return false;
 }
 
+/* Whether the CPUs include all that share it. */
+bool sim_covers(const struct cpumask *cpus, unsigned int owner, enum sim_scope scope)
+{
+	unsigned int cpu;
+
+	for_each_present_cpu(cpu)
+		if (sim_owner(cpu, scope) == owner && !cpumask_test_cpu(cpu, cpus))
+			return false;
+	return true;
+}
+
 /* Valid until the next call. Commands run one at a time, and accesses do not come here. */
 const struct cpumask *sim_owners(const struct cpumask *cpus, enum sim_scope scope)
 {
