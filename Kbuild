@@ -1,13 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
 obj-m := uncore_adapt.o
-uncore_adapt-y := $(addprefix kmod/, caller.o channel.o chips.o describe.o device.o file.o hold.o \
-	hotplug.o listing.o main.o netlink.o pace.o pmu.o policy.o quota.o register.o ring.o \
-	rotation.o round.o ruleset.o sample.o sampler.o store.o stream.o topology.o)
+uncore_adapt-y := $(addprefix kmod/, author.o batch.o box.o box_chips.o caller.o change.o \
+	channel.o chips.o describe.o device.o direct.o file.o hold.o hotplug.o ledger.o listing.o \
+	main.o netlink.o pace.o pmu.o policy.o port.o quota.o register.o ring.o rotation.o \
+	round.o ruleset.o sample.o sampler.o store.o stream.o topology.o undo.o write.o)
 
 ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
 
 # Version numbers say little about a kernel with backports, so try each feature.
-uad-probes := CONST_DEVNODE HRTIMER_SETUP PERF_TIME_CTX RDMSRQ_SAFE VM_FLAGS_CLEAR
+uad-probes := CONST_DEVNODE CORES_PER_PACKAGE HRTIMER_SETUP PERF_TIME_CTX RDMSRQ_SAFE VM_FLAGS_CLEAR
 uad-try = $(CC) $(c_flags) -Werror=implicit-function-declaration \
 	-Werror=incompatible-pointer-types -fsyntax-only $<
 

@@ -5,21 +5,41 @@
 #include <linux/time_namespace.h>
 
 #include "column.h"
+#include "direct.h"
 #include "topology.h"
 
-static u32 acquire_near(struct uad_channels *channels, u32 device, u32 preferred)
+static struct uad_event *get_event(const struct uad_channel *wanted, struct uad_caller *caller,
+				   u32 device, unsigned int cpu)
+{
+	struct uad_event *event = uad_event_get(wanted, cpu);
+
+	return event == ERR_PTR(-ENOENT) ? uad_direct_get(wanted, caller, device, cpu) : event;
+}
+
+static void put_event(struct uad_event *event)
+{
+	if (event->perf)
+		uad_event_put(event);
+	else
+		uad_direct_put(event);
+}
+
+static u32 acquire_near(struct uad_channels *channels, struct uad_caller *caller, u32 device,
+			u32 preferred)
 {
 	u32 cpu = UAD_NO_CPU;
 
 	for (struct uad_column *column = channels->events; column != channels->end; column++) {
 		struct uad_channel *wanted = column->wanted;
-		struct uad_event *event =
-			uad_event_get(wanted, cpu == UAD_NO_CPU ? preferred : cpu);
+		struct uad_event *event;
 
+		if (column->port)
+			continue;
+		event = get_event(wanted, caller, device, cpu == UAD_NO_CPU ? preferred : cpu);
 		wanted->error = PTR_ERR_OR_ZERO(event);
 		if (wanted->error)
 			continue;
-		wanted->cpu = event->perf->cpu;
+		wanted->cpu = event->cpu;
 		if (cpu == UAD_NO_CPU && uad_device_has_cpu(device, wanted->cpu))
 			cpu = wanted->cpu;
 		if (wanted->cpu == cpu) {
@@ -28,14 +48,14 @@ static u32 acquire_near(struct uad_channels *channels, u32 device, u32 preferred
 				channels->hold = uad_hold_get(&event->gate, channels->floor_ns);
 		} else {
 			wanted->error = -EXDEV;
-			uad_event_put(event);
+			put_event(event);
 		}
 	}
 	if (cpu == UAD_NO_CPU)
 		cpu = preferred;
-	for (const struct uad_column *column = channels->columns; column != channels->events;
-	     column++)
-		column->wanted->cpu = cpu;
+	for (const struct uad_column *column = channels->columns; column != channels->end; column++)
+		if (column->wanted->source == UAD_SOURCE_REGISTER)
+			column->wanted->cpu = cpu;
 	return cpu;
 }
 
@@ -43,9 +63,9 @@ static u32 acquire_near(struct uad_channels *channels, u32 device, u32 preferred
  * Borrows the events for an online @device, and returns the CPU to sample on.
  * A channel that cannot be had gets its error, and reads as invalid.
  */
-u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
+u32 uad_channels_acquire(struct uad_channels *channels, struct uad_caller *caller, u32 device)
 {
-	const u32 cpu = acquire_near(channels, device, uad_device_cpu(device));
+	const u32 cpu = acquire_near(channels, caller, device, uad_device_cpu(device));
 
 	/* Some drivers take any CPU of a node, so they can follow those that insist on one. */
 	for (const struct uad_column *column = channels->events; column != channels->end;
@@ -54,7 +74,7 @@ u32 uad_channels_acquire(struct uad_channels *channels, u32 device)
 
 		if (wanted->error == -EXDEV && uad_device_has_cpu(device, wanted->cpu)) {
 			uad_channels_release(channels);
-			return acquire_near(channels, device, wanted->cpu);
+			return acquire_near(channels, caller, device, wanted->cpu);
 		}
 	}
 	return cpu;
@@ -64,7 +84,7 @@ void uad_channels_release(struct uad_channels *channels)
 {
 	for (struct uad_column *column = channels->events; column != channels->end; column++) {
 		if (column->event)
-			uad_event_put(column->event);
+			put_event(column->event);
 		column->event = NULL;
 		channels->hold = NULL;
 		uad_column_forget_rotation(column);
@@ -113,6 +133,11 @@ static int init_register(struct uad_channels *channels, struct uad_column *colum
 	column->shift = wanted->shift;
 	column->mask = GENMASK_ULL((wanted->width ?: width - wanted->shift) - 1, 0);
 	column->is_gauge = wanted->flags & UAD_CHANNEL_GAUGE;
+	if (UAD_BOX_TYPE_OF(wanted->address)) {
+		column->is_box = true;
+		column->port = uad_box_find_port(uad_device_node(request->device), wanted->address);
+		return PTR_ERR_OR_ZERO(column->port);
+	}
 	if (!request->floor_ns)
 		return 0;
 	channels->hold = uad_hold_for_register(request);
@@ -142,7 +167,7 @@ enum run {
 
 static enum run run_of(const struct uad_channel *wanted)
 {
-	if (wanted->source != UAD_SOURCE_REGISTER)
+	if (wanted->source != UAD_SOURCE_REGISTER || UAD_BOX_TYPE_OF(wanted->address))
 		return RUN_EVENTS;
 	return wanted->flags & UAD_CHANNEL_GAUGE ? RUN_GAUGES : RUN_COUNTERS;
 }
@@ -219,10 +244,14 @@ int uad_channels_init(struct uad_channels *channels, struct uad_caller *caller, 
 bool uad_channels_allowed(const struct uad_channels *channels, struct uad_caller *caller,
 			  u32 device)
 {
-	for (u32 i = 0; i < channels->count; i++) {
-		struct uad_request request = request_for(&channels->wanted[i], device);
+	for (const struct uad_column *column = channels->columns; column != channels->end;
+	     column++) {
+		struct uad_request request = request_for(column->wanted, device);
+		const struct uad_event *event = column->event;
 
 		if (uad_policy_check(caller, &request) || request.floor_ns > channels->floor_ns)
+			return false;
+		if (event && !event->perf && !uad_direct_allowed(event, caller, device))
 			return false;
 	}
 	return true;

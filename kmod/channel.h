@@ -14,7 +14,7 @@ struct uad_column;
 /* A stream's channels, and the record in which their totals grow. */
 struct uad_channels {
 	struct uad_record *record;
-	struct uad_column *columns; /* registers that count, then gauges, then events */
+	struct uad_column *columns; /* registers that count, then gauges, then events and boxes */
 	struct uad_column *gauges;
 	struct uad_column *events;
 	struct uad_column *end;
@@ -37,7 +37,7 @@ bool uad_channels_allowed(const struct uad_channels *channels, struct uad_caller
 int uad_channels_error(const struct uad_channels *channels);
 u32 uad_channels_counters(const struct uad_channels *channels, const char *pmu);
 
-u32 uad_channels_acquire(struct uad_channels *channels, u32 device);
+u32 uad_channels_acquire(struct uad_channels *channels, struct uad_caller *caller, u32 device);
 void uad_channels_release(struct uad_channels *channels);
 
 /* Interrupts off, on the CPU that uad_channels_acquire() chose. */

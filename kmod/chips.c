@@ -6,9 +6,11 @@
 #include <linux/bits.h>
 #include <linux/bsearch.h>
 #include <linux/cache.h>
+#include <linux/sort.h>
 #include <asm/cpufeature.h>
 #include <asm/processor.h>
 
+#include "box_chips.h"
 #include "chips.h"
 
 enum feature {
@@ -159,7 +161,7 @@ static const struct known_register known[] __initconst = {
 	{ AMD_RAPL, { 0xc001029b, ENERGY, NODE, 32, "PKG_ENERGY_STATUS" } },
 };
 
-struct uad_register uad_registers[ARRAY_SIZE(known)] __ro_after_init;
+struct uad_register uad_registers[ARRAY_SIZE(known) + UAD_BOX_TYPES * UAD_ROLES] __ro_after_init;
 unsigned int uad_register_count __ro_after_init;
 
 static int compare_address(const void *address, const void *reg)
@@ -171,6 +173,7 @@ static int compare_address(const void *address, const void *reg)
 
 const struct uad_register *uad_chip_find_register(u64 address)
 {
+	address = uad_in_every_box(address);
 	return __inline_bsearch(&address, uad_registers, uad_register_count, sizeof(*uad_registers),
 				compare_address);
 }
@@ -216,4 +219,8 @@ void __init uad_chip_init(void)
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
 		if (known[i].feature & features)
 			uad_registers[uad_register_count++] = known[i].info;
+	uad_box_chip_init();
+	uad_register_count += uad_box_list_registers(uad_registers + uad_register_count);
+	/* A register begins with its address. */
+	sort(uad_registers, uad_register_count, sizeof(*uad_registers), compare_address, NULL);
 }

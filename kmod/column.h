@@ -3,6 +3,7 @@
 #ifndef UAD_COLUMN_H
 #define UAD_COLUMN_H
 
+#include "box.h"
 #include "channel.h"
 #include "pmu.h"
 #include "rotation.h"
@@ -30,6 +31,7 @@ struct uad_column {
 	u8 shift;
 	bool is_gauge;
 	bool is_box;
+	const struct uad_port *port; /* a box's register, which is kept among the events */
 	struct uad_event *event;
 	struct uad_rotation *rotation; /* unless the event is pinned */
 	struct uad_channel *wanted;

@@ -17,6 +17,13 @@
 #define UAD_DEVNODE_CONST
 #endif
 
+#ifndef UAD_HAVE_CORES_PER_PACKAGE
+static inline unsigned int topology_num_cores_per_package(void)
+{
+	return boot_cpu_data.x86_max_cores;
+}
+#endif
+
 #ifndef UAD_HAVE_HRTIMER_SETUP
 static inline void hrtimer_setup(struct hrtimer *timer,
 				 enum hrtimer_restart (*function)(struct hrtimer *),
@@ -39,6 +46,7 @@ static inline u64 uad_perf_context_time(const struct perf_event_context *context
 
 #ifndef UAD_HAVE_RDMSRQ_SAFE
 #define rdmsrq_safe rdmsrl_safe
+#define wrmsrq_safe wrmsrl_safe
 #endif
 
 #ifndef UAD_HAVE_VM_FLAGS_CLEAR

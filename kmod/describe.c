@@ -6,6 +6,7 @@
 #include <linux/uaccess.h>
 #include <asm/tsc.h>
 
+#include "box.h"
 #include "describe.h"
 #include "pace.h"
 #include "pmu.h"
@@ -124,6 +125,8 @@ int uad_describe_registers(struct uad_caller *caller, u32 device, struct uad_lis
 
 		if (!uad_policy_check(caller, &request))
 			registers[i].flags |= UAD_REGISTER_READABLE;
+		if (uad_policy_has_write_rule(caller, device, request.address))
+			registers[i].flags |= UAD_REGISTER_WRITABLE;
 	}
 	return hand_over(argp, registers, count, sizeof(*registers));
 }
@@ -131,9 +134,17 @@ int uad_describe_registers(struct uad_caller *caller, u32 device, struct uad_lis
 int uad_describe_pmus(struct uad_list __user *argp)
 {
 	u32 count;
-	struct uad_pmu *pmus = uad_pmu_list(&count);
+	struct uad_pmu *pmus = uad_pmu_list(&count, uad_box_most());
+	int direct;
 
-	return pmus ? hand_over(argp, pmus, count, sizeof(*pmus)) : -ENOMEM;
+	if (!pmus)
+		return -ENOMEM;
+	direct = uad_box_is_driven(NULL) ? 0 : uad_box_list_pmus(pmus + count);
+	if (direct < 0) {
+		kvfree(pmus);
+		return direct;
+	}
+	return hand_over(argp, pmus, count + direct, sizeof(*pmus));
 }
 
 int uad_describe_holders(struct uad_caller *caller, struct uad_holders __user *argp)

@@ -1,20 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The system calls on an open device. */
+#include <linux/fdtable.h>
 #include <linux/file.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
+#include "batch.h"
 #include "describe.h"
 #include "file.h"
+#include "ledger.h"
 #include "listing.h"
 #include "register.h"
 #include "stream.h"
 #include "topology.h"
+#include "write.h"
 
 struct uad_file {
-	u32 device;
-	struct uad_caller caller;
+	struct uad_gateway gateway;
 	struct uad_stream *stream; /* set once; see stream_of() */
 	wait_queue_head_t readers;
 	struct uad_listing listing;
@@ -40,8 +43,9 @@ static int uad_open(struct inode *inode, struct file *file)
 	self = kzalloc(sizeof(*self), GFP_KERNEL_ACCOUNT);
 	if (!self)
 		return -ENOMEM;
-	self->device = device;
-	uad_caller_init(&self->caller, file->f_cred);
+	self->gateway.device = device;
+	self->gateway.may_write = file->f_mode & FMODE_WRITE;
+	uad_caller_init(&self->gateway.caller, file->f_cred);
 	init_waitqueue_head(&self->readers);
 	uad_verdicts_init(&self->verdicts);
 	uad_listing_init(&self->listing);
@@ -52,10 +56,14 @@ static int uad_open(struct inode *inode, struct file *file)
 /* Release would be too late: mappings and forked children keep the file open. */
 static int uad_flush(struct file *file, fl_owner_t table)
 {
+	const struct uad_file *self = file->private_data;
 	struct uad_stream *stream = stream_of(file);
 
+	/* First, so that its last record does not see a box's counter being restored. */
 	if (stream && table && READ_ONCE(stream->owner) == table)
 		uad_stream_stop(stream);
+	if (READ_ONCE(self->gateway.may_have_leases))
+		uad_ledger_end_lease(&self->gateway, table);
 	return 0;
 }
 
@@ -66,7 +74,7 @@ static int uad_release(struct inode *inode, struct file *file)
 	if (self->stream)
 		uad_stream_destroy(self->stream);
 	uad_listing_free(&self->listing);
-	uad_caller_free(&self->caller);
+	uad_caller_free(&self->gateway.caller);
 	kfree(self);
 	return 0;
 }
@@ -79,15 +87,62 @@ static ssize_t uad_read(struct file *file, char __user *buf, size_t count, loff_
 	int err;
 
 	if (!*offset || *offset >= UAD_LISTING_OFFSET)
-		return uad_listing_read(&self->listing, &self->caller, self->device, buf, count,
-					offset);
-	if (count < sizeof(value) || self->device == UAD_DEVICE_ALL)
+		return uad_listing_read(&self->listing, &self->gateway.caller, self->gateway.device,
+					buf, count, offset);
+	if (count < sizeof(value) || self->gateway.device == UAD_DEVICE_ALL)
 		return -EINVAL;
 
-	err = uad_register_read(&self->caller, &self->verdicts, self->device, *offset, &value);
+	err = uad_register_read(&self->gateway.caller, &self->verdicts, self->gateway.device,
+				*offset, &value);
 	if (err)
 		return err;
 	return put_user(value, (u64 __user *)buf) ?: sizeof(value);
+}
+
+static ssize_t uad_write(struct file *file, const char __user *buf, size_t count, loff_t *offset)
+{
+	struct uad_file *self = file->private_data;
+	struct uad_access access = { .address = *offset,
+				     .device = self->gateway.device,
+				     .operation = UAD_OP_WRITE };
+	int err;
+
+	if (count != sizeof(access.value) || access.device == UAD_DEVICE_ALL)
+		return -EINVAL;
+	if (get_user(access.value, (const u64 __user *)buf))
+		return -EFAULT;
+	err = uad_register_write_many(&self->gateway.caller, NULL, &access, 1) ?: access.error;
+	return err ?: (ssize_t)count;
+}
+
+static int is_file(const void *wanted, struct file *file, unsigned int fd)
+{
+	return file == wanted;
+}
+
+static int batch(struct file *file, struct uad_batch __user *argp)
+{
+	struct uad_file *self = file->private_data;
+	const int err = uad_batch_run(&self->gateway, argp);
+
+	/* Another thread may have closed the file meanwhile, and then no flush is to come. */
+	if (READ_ONCE(self->gateway.may_have_leases) &&
+	    !iterate_fd(current->files, 0, is_file, file))
+		uad_ledger_end_lease(&self->gateway, current->files);
+	return err;
+}
+
+static int reset(const struct file *file)
+{
+	const struct uad_file *self = file->private_data;
+
+	if (self->gateway.device != UAD_DEVICE_ALL)
+		return -EINVAL;
+	if (!self->gateway.may_write)
+		return -EBADF;
+	return uad_ledger_reset(file->f_cred->euid,
+				self->gateway.caller.privileged &&
+					file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN));
 }
 
 static int configure(struct uad_file *self, struct uad_stream_config __user *argp)
@@ -100,7 +155,7 @@ static int configure(struct uad_file *self, struct uad_stream_config __user *arg
 
 	if (copy_from_user(&config, argp, sizeof(config)))
 		return -EFAULT;
-	if (self->device == UAD_DEVICE_ALL || config.flags & ~UAD_STREAM_ON_DEMAND ||
+	if (self->gateway.device == UAD_DEVICE_ALL || config.flags & ~UAD_STREAM_ON_DEMAND ||
 	    memchr_inv(config.reserved, 0, sizeof(config.reserved)) || !config.channel_count)
 		return -EINVAL;
 	if (config.channel_count > UAD_MAX_CHANNELS)
@@ -113,7 +168,8 @@ static int configure(struct uad_file *self, struct uad_stream_config __user *arg
 	if (IS_ERR(channels))
 		return PTR_ERR(channels);
 
-	stream = uad_stream_create(&self->caller, self->device, &config, channels, &self->readers);
+	stream = uad_stream_create(&self->gateway.caller, self->gateway.device, &config, channels,
+				   &self->readers);
 	err = PTR_ERR_OR_ZERO(stream);
 	if (copy_to_user(u64_to_user_ptr(config.channels), channels, size) ||
 	    copy_to_user(argp, &config, sizeof(config)))
@@ -186,15 +242,17 @@ static long uad_ioctl(struct file *file, unsigned int command, unsigned long arg
 
 	switch (command) {
 	case UAD_IOC_MACHINE:
-		return uad_describe_machine(&self->caller, argp);
+		return uad_describe_machine(&self->gateway.caller, argp);
 	case UAD_IOC_CPUS:
-		return uad_describe_cpus(&self->caller, argp);
+		return uad_describe_cpus(&self->gateway.caller, argp);
 	case UAD_IOC_REGISTERS:
-		return uad_describe_registers(&self->caller, self->device, argp);
+		return uad_describe_registers(&self->gateway.caller, self->gateway.device, argp);
 	case UAD_IOC_PMUS:
 		return uad_describe_pmus(argp);
 	case UAD_IOC_BATCH:
-		return uad_register_batch(&self->caller, self->device, argp);
+		return batch(file, argp);
+	case UAD_IOC_RESET:
+		return reset(file);
 	case UAD_IOC_CONFIGURE:
 		return configure(self, argp);
 	case UAD_IOC_START:
@@ -204,10 +262,11 @@ static long uad_ioctl(struct file *file, unsigned int command, unsigned long arg
 	case UAD_IOC_READ_NOW:
 		return stream ? uad_streams_read_now(&stream, 1) : -ENODATA;
 	case UAD_IOC_READ_STREAMS:
-		return self->device == UAD_DEVICE_ALL ? read_streams(argp) : -EINVAL;
+		return self->gateway.device == UAD_DEVICE_ALL ? read_streams(argp) : -EINVAL;
 	case UAD_IOC_HOLDERS:
-		return self->device == UAD_DEVICE_ALL ? uad_describe_holders(&self->caller, argp) :
-							-EINVAL;
+		return self->gateway.device == UAD_DEVICE_ALL ?
+			       uad_describe_holders(&self->gateway.caller, argp) :
+			       -EINVAL;
 	}
 	return -ENOTTY;
 }
@@ -237,6 +296,7 @@ const struct file_operations uad_file_operations = {
 	.release = uad_release,
 	.llseek = no_seek_end_llseek,
 	.read = uad_read,
+	.write = uad_write,
 	.unlocked_ioctl = uad_ioctl,
 	.compat_ioctl = compat_ptr_ioctl,
 	.mmap = uad_mmap,

@@ -66,19 +66,6 @@ struct uad_hold *uad_hold_get(struct uad_gate *gate, u64 floor_ns)
 	return hold;
 }
 
-/* The same for every device that reaches one counter. */
-static unsigned long gate_index(const struct uad_request *request)
-{
-	const u32 device = request->device;
-	u32 owner = device;
-
-	if (request->reg->scope == UAD_SCOPE_NODE)
-		owner = UAD_DEVICE_NODE(uad_device_node(device));
-	else if (request->reg->scope == UAD_SCOPE_CORE)
-		owner = UAD_DEVICE_CPU(uad_cpu_core(UAD_DEVICE_NUMBER_OF(device)));
-	return request->address << 32 | owner;
-}
-
 static struct uad_gate *add_gate(unsigned long index)
 {
 	struct uad_gate *gate = kzalloc(sizeof(*gate), GFP_KERNEL);
@@ -95,7 +82,8 @@ static struct uad_gate *add_gate(unsigned long index)
 /* For a request that has passed the check with a floor. NULL if memory ran out. */
 struct uad_hold *uad_hold_for_register(const struct uad_request *request)
 {
-	const unsigned long index = gate_index(request);
+	const unsigned long index =
+		request->address << 32 | uad_device_owner(request->device, request->reg->scope);
 	struct uad_gate *gate = xa_load(&register_gates, index) ?: add_gate(index);
 
 	return gate ? uad_hold_get(gate, request->floor_ns) : NULL;

@@ -9,7 +9,7 @@
 #include "register.h"
 #include "topology.h"
 
-#define LINE_SIZE (2 * UAD_NAME_SIZE + 56)
+#define LINE_SIZE (2 * UAD_NAME_SIZE + 64)
 #define MAX_LINES (4 * UAD_MAX_BATCH)
 
 struct choice {
@@ -31,7 +31,8 @@ static int choose_registers(struct choice *choice, struct uad_caller *caller, u3
 
 		if (all && UAD_DEVICE_IS_CPU(device) == (reg->scope == UAD_SCOPE_NODE))
 			continue;
-		if (uad_policy_check(caller, &request))
+		if (UAD_BOX_INSTANCE_OF(reg->address) == UAD_BOX_EVERY ||
+		    uad_policy_check(caller, &request))
 			continue;
 		if (choice->count == choice->room)
 			return -E2BIG;

@@ -3,10 +3,12 @@
 #include <linux/module.h>
 #include <asm/tsc.h>
 
+#include "box.h"
 #include "chips.h"
 #include "device.h"
 #include "hold.h"
 #include "hotplug.h"
+#include "ledger.h"
 #include "netlink.h"
 #include "pmu.h"
 #include "topology.h"
@@ -20,6 +22,7 @@ static int __init uad_init(void)
 		return -ENODEV;
 
 	uad_chip_init();
+	uad_authors_init();
 	err = uad_topology_init();
 	if (err)
 		return err;
@@ -55,9 +58,12 @@ exit_topology:
 
 static void __exit uad_exit(void)
 {
-	uad_netlink_exit();
+	/* Leases have gone with the last open file. */
+	uad_ledger_reset(GLOBAL_ROOT_UID, true);
 	uad_hotplug_exit();
+	uad_netlink_exit();
 	uad_devices_exit();
+	uad_boxes_exit();
 	uad_holds_exit();
 	uad_pmu_exit();
 	uad_topology_exit();

@@ -3,6 +3,7 @@
 #include <linux/module.h>
 #include <net/genetlink.h>
 
+#include "ledger.h"
 #include "netlink.h"
 #include "store.h"
 #include "stream.h"
@@ -29,11 +30,13 @@ static int check_administrator(const struct sk_buff *request, struct genl_info *
 	return -EPERM;
 }
 
-/* By the time the administrator has the answer, no stream uses a right that has gone. */
+/* By the time the administrator has the answer, nothing uses a right that has gone. */
 static void withdraw(struct list_head *sets)
 {
-	if (!list_empty(sets))
+	if (!list_empty(sets)) {
 		uad_streams_recheck();
+		uad_ledger_recheck();
+	}
 	uad_store_retire(sets);
 }
 

@@ -25,6 +25,7 @@ struct known_pmu {
 /* Nests inside perf's pmus_lock, so is never held across a call into perf. */
 static DEFINE_MUTEX(known_lock);
 static LIST_HEAD(known_pmus);
+static unsigned int box_pmus; /* how many of them are uncore boxes */
 
 static DEFINE_MUTEX(events_lock);
 static DEFINE_HASHTABLE(events, 8); /* by CPU */
@@ -55,8 +56,14 @@ static int type_of(const char *name, u32 *type)
 	return known ? 0 : -ENOENT;
 }
 
-/* The caller frees the array with kvfree(). */
-struct uad_pmu *uad_pmu_list(u32 *count)
+/* Whether Linux's driver for Intel's uncore is there. */
+bool uad_pmu_has_boxes(void)
+{
+	return READ_ONCE(box_pmus);
+}
+
+/* With room for @spare more. The caller frees the array with kvfree(). */
+struct uad_pmu *uad_pmu_list(u32 *count, u32 spare)
 {
 	const struct known_pmu *known;
 	struct uad_pmu *pmus;
@@ -66,7 +73,7 @@ struct uad_pmu *uad_pmu_list(u32 *count)
 	*count = 0;
 	list_for_each_entry(known, &known_pmus, list)
 		++*count;
-	pmus = kvmalloc_array(*count, sizeof(*pmus), GFP_KERNEL_ACCOUNT);
+	pmus = kvmalloc_array(*count + spare, sizeof(*pmus), GFP_KERNEL_ACCOUNT);
 	if (pmus) {
 		list_for_each_entry(known, &known_pmus, list)
 			pmus[i++] = known->info;
@@ -89,6 +96,7 @@ static int remember(struct device *dev, void *unused)
 	known->info.scope = family->scope;
 	known->type = ((const struct pmu *)dev_get_drvdata(dev))->type;
 	list_add_tail(&known->list, &known_pmus);
+	WRITE_ONCE(box_pmus, box_pmus + family->is_box);
 	return 0;
 }
 
@@ -96,8 +104,10 @@ static void forget(const struct device *dev)
 {
 	struct known_pmu *known = find_known(dev_name(dev));
 
-	if (known)
-		list_del(&known->list);
+	if (!known)
+		return;
+	list_del(&known->list);
+	WRITE_ONCE(box_pmus, box_pmus - uad_pmu_family(known->info.name)->is_box);
 	kfree(known);
 }
 
@@ -198,6 +208,7 @@ static struct uad_event *create(const struct uad_event *like, const char *name, 
 		goto release;
 	}
 	event->perf = perf;
+	event->cpu = perf->cpu;
 	uad_gate_init(&event->gate);
 	hash_add(events, &event->node, perf->cpu);
 	return event;

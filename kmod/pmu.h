@@ -6,18 +6,20 @@
 
 #include "hold.h"
 
-/* One perf event, shared by the channels that count the same thing. */
+/* One counter, shared by the channels that count the same thing. */
 struct uad_event {
-	struct perf_event *perf;
+	struct perf_event *perf; /* NULL if the module programs the box itself */
 	struct hlist_node node;
 	struct uad_gate gate;
 	unsigned int users;
+	u32 cpu; /* the only one that may read it */
 	u32 type;
 	u32 flags;
 	u64 config[3];
 };
 
-struct uad_pmu *uad_pmu_list(u32 *count);
+struct uad_pmu *uad_pmu_list(u32 *count, u32 spare);
+bool uad_pmu_has_boxes(void);
 
 struct uad_event *uad_event_get(const struct uad_channel *wanted, unsigned int cpu);
 void uad_event_put(struct uad_event *event);

@@ -16,7 +16,30 @@
 #define ANY_THREAD BIT_ULL(21)
 
 /* What is assumed of a register that only a rule knows. */
-static const struct uad_register unknown_register = { .scope = UAD_SCOPE_THREAD, .width = 64 };
+static const struct uad_register unknown_register = {
+	.flags = UAD_REGISTER_WIDE,
+	.scope = UAD_SCOPE_THREAD,
+	.width = 64,
+};
+
+/* @entry if it is a rule for @address, or else the next that is. A box has its type's too. */
+static const struct uad_view_entry *rule_from(const struct uad_view *view,
+					      const struct uad_view_entry *entry, u64 address)
+{
+	const struct uad_view_entry *const end = view->entries + view->count;
+	const u64 every = uad_in_every_box(address);
+
+	if (entry < end && entry->address == address)
+		return entry;
+	if (entry < end && entry->address < every)
+		entry = uad_view_find(view, every);
+	return entry < end && entry->address == every ? entry : NULL;
+}
+
+static const struct uad_view_entry *first_rule(const struct uad_view *view, u64 address)
+{
+	return rule_from(view, uad_view_find(view, address), address);
+}
 
 static bool includes_device(const struct uad_grant *grant, u32 device)
 {
@@ -50,8 +73,7 @@ static u64 floor_of(const struct uad_rule *rule, const struct uad_request *reque
 /* The shortest floor at which the rules together have all the bits, so that none takes any away. */
 static int match_register(const struct uad_view *view, struct uad_request *request)
 {
-	const struct uad_view_entry *const first = uad_view_find(view, request->address);
-	const struct uad_view_entry *const end = view->entries + view->count;
+	const struct uad_view_entry *const first = first_rule(view, request->address);
 	const u64 whole = GENMASK_ULL(request->reg->width - 1, 0);
 	/* Bits above the register's width need no rule, as they are shown only with one. */
 	const u64 wanted = (request->bits & whole) ?: request->bits ?: whole;
@@ -60,8 +82,8 @@ static int match_register(const struct uad_view *view, struct uad_request *reque
 	for (u64 next = 0; next != U64_MAX;) {
 		request->floor_ns = next;
 		next = U64_MAX;
-		for (const struct uad_view_entry *entry = first;
-		     entry < end && entry->address == request->address; entry++) {
+		for (const struct uad_view_entry *entry = first; entry;
+		     entry = rule_from(view, entry + 1, request->address)) {
 			const struct uad_rule *rule = entry->rule;
 			u64 floor;
 
@@ -150,6 +172,8 @@ int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 			request->reg = &unknown_register;
 			/* Address 0 would find the events' rules. */
 			err = request->address ? match_rules(caller, request, true) : -EACCES;
+			if (!err && UAD_BOX_TYPE_OF(request->address))
+				return -ENODEV;
 			if (!err && !UAD_DEVICE_IS_CPU(request->device))
 				return -EXDEV;
 			return err ?: uad_policy_check_lockdown();
@@ -164,6 +188,81 @@ int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 	request->readable = U64_MAX;
 	request->floor_ns = 0;
 	return 0;
+}
+
+/* A rule with values holds only for a write of its whole field. */
+static bool allows_value(const struct uad_register_rule *rule, u64 bits, u64 value)
+{
+	const u64 field = (value & rule->write_mask) >> __ffs64(rule->write_mask);
+
+	return (!rule->lowest && rule->highest == U64_MAX) ||
+	       (!(rule->write_mask & ~bits) && field >= rule->lowest && field <= rule->highest);
+}
+
+static void match_write(const struct uad_view *view, const struct uad_request *request, u64 value,
+			struct uad_leave *leave)
+{
+	const enum uad_scope scope =
+		request->reg->flags & UAD_REGISTER_WIDE ? UAD_SCOPE_NODE : request->reg->scope;
+
+	for (const struct uad_view_entry *entry = first_rule(view, request->address); entry;
+	     entry = rule_from(view, entry + 1, request->address)) {
+		const struct uad_rule *rule = entry->rule;
+		const u64 bits = rule->reg.write_mask & request->bits;
+
+		if (!bits || !includes_device(rule->grant, request->device))
+			continue;
+		if (!includes_scope(rule->grant, request->device, scope))
+			leave->shared |= bits;
+		else if (!allows_value(&rule->reg, request->bits, value))
+			leave->out_of_range |= bits;
+		else
+			leave->writable |= bits;
+	}
+}
+
+/*
+ * The same for a write, to which nobody has a built-in right. Passes if some of
+ * the bits are writable: the others must then keep their value.
+ */
+int uad_policy_check_write(struct uad_caller *caller, struct uad_request *request, u64 value,
+			   struct uad_leave *leave)
+{
+	const struct uad_view *view;
+	const int err = security_locked_down(LOCKDOWN_MSR);
+
+	*leave = (struct uad_leave){};
+	if (err || !request->address)
+		return err ?: -EACCES;
+	request->reg = uad_chip_find_register(request->address) ?: &unknown_register;
+	view = uad_view_enter(caller);
+	if (view)
+		match_write(view, request, value, leave);
+	rcu_read_unlock();
+	if (!view)
+		return -ENOMEM;
+	if (!(leave->writable | leave->out_of_range | leave->shared))
+		return -EACCES;
+	if (UAD_BOX_TYPE_OF(request->address) && request->reg == &unknown_register)
+		return -ENODEV;
+	if (!uad_device_reaches(request->device, request->reg->scope))
+		return -EXDEV;
+	return leave->writable ? 0 : uad_leave_refusal(leave, leave->out_of_range | leave->shared);
+}
+
+/* For a description. Whether a write passes is up to uad_policy_check_write(). */
+bool uad_policy_has_write_rule(struct uad_caller *caller, u32 device, u64 address)
+{
+	const struct uad_request request = {
+		.device = device, .address = address, .bits = U64_MAX, .reg = &unknown_register
+	};
+	const struct uad_view *view = uad_view_enter(caller);
+	struct uad_leave leave = {};
+
+	if (view)
+		match_write(view, &request, 0, &leave);
+	rcu_read_unlock();
+	return leave.writable | leave.out_of_range | leave.shared;
 }
 
 /* The CPUs on which the caller may read anything at all. */

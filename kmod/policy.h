@@ -6,7 +6,7 @@
 
 #include "caller.h"
 
-/* What a caller wants to read: an event of @pmu, or else the register at @address. */
+/* What a caller wants to use: an event of @pmu, or else the register at @address. */
 struct uad_request {
 	u32 device;
 	u64 address;
@@ -24,6 +24,21 @@ struct uad_request {
 	u64 floor_ns;
 };
 
+/* What the rules say of each bit of a write. */
+struct uad_leave {
+	u64 writable;
+	u64 out_of_range; /* would be writable with another value */
+	u64 shared; /* would be with the whole core or node */
+};
+
+/* Why @bits, which are not writable, may not change. */
+static inline int uad_leave_refusal(const struct uad_leave *leave, u64 bits)
+{
+	if (bits & ~(leave->out_of_range | leave->shared))
+		return -EACCES;
+	return bits & leave->out_of_range ? -ERANGE : -EDOM;
+}
+
 /* For a register that the module does not know: it may hold a secret of the kernel's. */
 static inline int uad_policy_check_lockdown(void)
 {
@@ -31,6 +46,9 @@ static inline int uad_policy_check_lockdown(void)
 }
 
 int uad_policy_check(struct uad_caller *caller, struct uad_request *request);
+int uad_policy_check_write(struct uad_caller *caller, struct uad_request *request, u64 value,
+			   struct uad_leave *leave);
+bool uad_policy_has_write_rule(struct uad_caller *caller, u32 device, u64 address);
 int uad_policy_granted_cpus(struct uad_caller *caller, struct cpumask *cpus);
 struct uad_register *uad_policy_registers(struct uad_caller *caller, u32 *count);
 

@@ -4,12 +4,15 @@
 #include <linux/hrtimer.h>
 #include <linux/mm.h>
 #include <linux/perf_event.h>
+#include <linux/topology.h>
 #include <asm/msr.h>
 
 static void __maybe_unused probe(void *object)
 {
 #if defined(PROBE_CONST_DEVNODE)
 	((struct class *)object)->devnode = (char *(*)(const struct device *, umode_t *))object;
+#elif defined(PROBE_CORES_PER_PACKAGE)
+	*(unsigned int *)object = topology_num_cores_per_package();
 #elif defined(PROBE_HRTIMER_SETUP)
 	hrtimer_setup(object, NULL, CLOCK_MONOTONIC, HRTIMER_MODE_ABS);
 #elif defined(PROBE_PERF_TIME_CTX)

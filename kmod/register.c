@@ -3,8 +3,8 @@
 #include <linux/nospec.h>
 #include <linux/slab.h>
 #include <linux/smp.h>
-#include <linux/uaccess.h>
 
+#include "box.h"
 #include "compat.h"
 #include "hold.h"
 #include "pace.h"
@@ -32,6 +32,12 @@ static int admit(struct job *job, struct uad_caller *caller, struct uad_access *
 	job->access = access;
 	job->verdict.is_unknown = !*request.reg->name;
 	job->verdict.shown_bits = request.readable & (access->mask ?: U64_MAX);
+	job->verdict.port =
+		UAD_BOX_TYPE_OF(access->address) ?
+			uad_box_find_port(uad_device_node(access->device), access->address) :
+			NULL;
+	if (IS_ERR(job->verdict.port))
+		return PTR_ERR(job->verdict.port);
 	job->verdict.hold = request.floor_ns ? uad_hold_for_register(&request) : NULL;
 	return request.floor_ns && !job->verdict.hold ? -ENOMEM : 0;
 }
@@ -48,6 +54,8 @@ static void read_here(void *info)
 
 	if (job->verdict.hold)
 		reading = uad_hold_read(job->verdict.hold, read_msr, job->access);
+	else if (unlikely(job->verdict.port))
+		reading.is_valid = uad_port_read(job->verdict.port, UAD_NEVER_READ, &reading.value);
 	else
 		reading.is_valid = read_msr(job->access, &reading.value);
 	job->access->value = reading.is_valid ? reading.value & job->verdict.shown_bits : 0;
@@ -126,6 +134,8 @@ static int queue_reads(struct uad_round *round, struct uad_caller *caller,
 
 		if (i % RESCHED_EVERY == RESCHED_EVERY - 1)
 			cond_resched();
+		if (access->operation != UAD_OP_READ)
+			continue;
 		access->value = 0;
 		if (cpu == UAD_NO_CPU) {
 			access->error = -ENXIO;
@@ -139,7 +149,7 @@ static int queue_reads(struct uad_round *round, struct uad_caller *caller,
 	return err;
 }
 
-/* Gives each access its value or its error. */
+/* Gives each of the reads among @accesses its value or its error. */
 int uad_register_read_many(struct uad_caller *caller, struct uad_access *accesses, u32 count)
 {
 	struct job *jobs = kvmalloc_array(count, sizeof(*jobs), GFP_KERNEL_ACCOUNT);
@@ -155,63 +165,5 @@ int uad_register_read_many(struct uad_caller *caller, struct uad_access *accesse
 	uad_round_free(&round);
 out:
 	kvfree(jobs);
-	return err;
-}
-
-static int address_batch(u32 device, struct uad_access *accesses, u32 count)
-{
-	for (u32 i = 0; i < count; i++) {
-		struct uad_access *access = &accesses[i];
-
-		if (access->operation != UAD_OP_READ)
-			return -EINVAL;
-		/* A device file that was handed out must not reach the others. */
-		if ((device == UAD_DEVICE_ALL) == (access->device == UAD_DEVICE_SELF))
-			return -EINVAL;
-		if (device != UAD_DEVICE_ALL)
-			access->device = device;
-	}
-	return 0;
-}
-
-int uad_register_batch(struct uad_caller *caller, u32 device, struct uad_batch __user *argp)
-{
-	struct uad_access *accesses;
-	struct uad_batch batch;
-	u32 failed = 0;
-	size_t size;
-	int err;
-
-	if (copy_from_user(&batch, argp, sizeof(batch)))
-		return -EFAULT;
-	if (!batch.count)
-		return -EINVAL;
-	if (batch.count > UAD_MAX_BATCH)
-		return -E2BIG;
-
-	size = batch.count * sizeof(*accesses);
-	/* vmemdup_user() would charge these megabytes to nobody. */
-	accesses = kvmalloc(size, GFP_KERNEL_ACCOUNT);
-	if (!accesses)
-		return -ENOMEM;
-
-	err = copy_from_user(accesses, u64_to_user_ptr(batch.accesses), size) ?
-		      -EFAULT :
-		      address_batch(device, accesses, batch.count);
-	if (!err)
-		err = uad_register_read_many(caller, accesses, batch.count);
-	if (err)
-		goto out;
-
-	for (u32 i = 0; i < batch.count; i++) {
-		failed += accesses[i].error != 0;
-		if (device != UAD_DEVICE_ALL)
-			accesses[i].device = UAD_DEVICE_SELF;
-	}
-	if (copy_to_user(u64_to_user_ptr(batch.accesses), accesses, size) ||
-	    put_user(failed, &argp->failed))
-		err = -EFAULT;
-out:
-	kvfree(accesses);
 	return err;
 }

@@ -8,6 +8,5 @@
 int uad_register_read(struct uad_caller *caller, struct uad_verdicts *recent, u32 device,
 		      u64 address, u64 *value);
 int uad_register_read_many(struct uad_caller *caller, struct uad_access *accesses, u32 count);
-int uad_register_batch(struct uad_caller *caller, u32 device, struct uad_batch __user *argp);
 
 #endif

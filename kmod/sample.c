@@ -4,6 +4,7 @@
 
 #include "column.h"
 #include "compat.h"
+#include "direct.h"
 
 /* A counter that was unreadable for longer may have wrapped unseen. */
 #define MAX_OUTAGE_NS (3 * UAD_GUARD_NS)
@@ -78,13 +79,15 @@ static __always_inline bool read_perf(const struct uad_column *column, u64 *read
 	return !column->is_box || local64_read(&perf->hw.prev_count) != -1;
 }
 
-static bool read_event(const struct uad_column *column, u64 *reading)
+static bool read_event(const struct uad_column *column, u64 now, u64 *reading)
 {
 	u64 before = column->last;
 	bool trusted = column->health == HEALTHY;
 
 	if (!column->event)
 		return false;
+	if (!column->event->perf)
+		return uad_direct_read(column->event, now, reading);
 	if (unlikely(column->rotation))
 		return uad_rotation_read(column->rotation, column->event->perf, reading);
 	if (column->event->perf->state != PERF_EVENT_STATE_ACTIVE ||
@@ -105,14 +108,23 @@ static bool read_event(const struct uad_column *column, u64 *reading)
 	return false;
 }
 
+static bool read_port(const struct uad_column *column, u64 *reading)
+{
+	if (!uad_port_read(column->port, UAD_NEVER_READ, reading))
+		return false;
+	*reading >>= column->shift;
+	return true;
+}
+
 /* Out of line, so that a stream of registers does not pay for its variables. */
 static noinline void take_events(struct uad_channels *channels, u64 now)
 {
 	for (struct uad_column *column = channels->events; column != channels->end; column++) {
 		u64 reading = 0;
-		const bool failed = !read_event(column, &reading);
+		const bool failed = unlikely(column->port) ? !read_port(column, &reading) :
+							     !read_event(column, now, &reading);
 
-		take(channels, column, false, failed, reading, now);
+		take(channels, column, column->is_gauge, failed, reading, now);
 	}
 }
 
@@ -142,8 +154,9 @@ static bool read_column(const void *source, u64 *reading)
 {
 	const struct uad_column *column = source;
 
-	return column->wanted->source == UAD_SOURCE_EVENT ? read_event(column, reading) :
-							    !rdmsrq_safe(column->msr, reading);
+	return column->wanted->source == UAD_SOURCE_EVENT ?
+		       read_event(column, ktime_get_ns(), reading) :
+		       !rdmsrq_safe(column->msr, reading);
 }
 
 static void sample_floored(struct uad_channels *channels, u64 now)

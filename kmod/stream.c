@@ -60,7 +60,8 @@ static int find_home(struct uad_stream *stream)
 		return -ENXIO;
 	if (machine_suspended || (boxes_going && stream->sampler.channels.has_boxes))
 		return -EAGAIN;
-	stream->home = uad_channels_acquire(&stream->sampler.channels, stream->device);
+	stream->home =
+		uad_channels_acquire(&stream->sampler.channels, stream->caller, stream->device);
 	return 0;
 }
 

@@ -41,6 +41,16 @@ static inline u32 uad_device_node(u32 device)
 	return UAD_DEVICE_IS_CPU(device) ? per_cpu(uad_cpu_node, number) : number;
 }
 
+/* The same for every device that reaches one register of @scope. */
+static inline u32 uad_device_owner(u32 device, enum uad_scope scope)
+{
+	if (scope == UAD_SCOPE_NODE)
+		return UAD_DEVICE_NODE(uad_device_node(device));
+	return scope == UAD_SCOPE_CORE ?
+		       UAD_DEVICE_CPU(uad_cpu_core(UAD_DEVICE_NUMBER_OF(device))) :
+		       device;
+}
+
 static inline bool uad_device_reaches(u32 device, enum uad_scope scope)
 {
 	return UAD_DEVICE_IS_CPU(device) || scope == UAD_SCOPE_NODE;

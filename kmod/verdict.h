@@ -16,6 +16,7 @@
 struct uad_verdict {
 	u64 shown_bits;
 	struct uad_hold *hold; /* if it has a floor */
+	const struct uad_port *port; /* if it is a box's */
 	bool is_unknown; /* so lockdown, which comes unannounced, can still forbid it */
 };
 

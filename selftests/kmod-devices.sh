@@ -36,7 +36,7 @@ done
 
 ktap_equal "dd reads a register" "$(peek node0 0x610)" " 0000000000001234"
 ktap_refused "dd cannot read LSTAR" "Permission denied" peek cpu0 0xc0000082
-ktap_refused "dd cannot write" "Invalid argument" \
+ktap_refused "not even root may write without a rule" "Permission denied" \
 	dd if=/dev/zero of=node0 bs=8 count=1 seek=$((0x610)) oflag=seek_bytes conv=notrunc
 
 sim msr node0 0x611 fault

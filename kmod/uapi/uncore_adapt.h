@@ -17,6 +17,7 @@
 #define UAD_MAX_CHANNELS   512
 #define UAD_MAX_BATCH	   65536
 #define UAD_MAX_CPU_READS  4096 /* that one call may ask of one CPU */
+#define UAD_MAX_WRITES	   8192U /* in a batch */
 #define UAD_MAX_RING_BYTES (256ULL << 20)
 #define UAD_MAX_PERIOD_NS  86400000000000ULL /* one day */
 #define UAD_NO_CPU	   0xffffffffU
@@ -134,7 +135,8 @@ enum uad_operation {
  * EXDEV   the register belongs to a CPU, and the device is a node
  * ENODEV  the node has no such box, or the box no such register
  *
- * A batch makes all its writes or none, in order, and then its reads. For a write, also:
+ * A batch makes all its writes or none, in order, and then its reads. They are all
+ * UAD_OP_WRITE or all UAD_OP_LEASE. For a write, also:
  * EACCES      it would change a bit that no rule lets be written
  * ERANGE      the rules do not allow this value
  * EDOM        the grant has only a part of the register's core or package
@@ -143,6 +145,7 @@ enum uad_operation {
  * EBUSY       someone else has a lease on those bits: @value tells who
  * EADDRINUSE  Linux's driver has the box, or someone else counts on it
  * EROFS       the register kept its old value
+ * ENOSPC      hundreds of users' writes to this register are in force
  * ECANCELED   another write of the batch failed
  */
 struct uad_access {
