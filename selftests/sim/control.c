@@ -175,7 +175,8 @@ static int act_on_box(struct request *request, struct sim_box *box)
 		box->reads_until_carry = n[0];
 		return box->type->layout ? 0 : -EINVAL;
 	default:
-		if (!box->type->functions)
+		/* Only a PCI function can be taken off its bus. */
+		if (!box->type->layout || (request->variant == SIM_ABSENT && !box->type->functions))
 			return -EINVAL;
 		box->presence = request->variant;
 		sim_box_retune(Q_NONE);
