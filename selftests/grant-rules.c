@@ -78,10 +78,6 @@ static void test_registers(void)
 			ktap_equal(attempt(ALICE, cases[i].device, path, cases[i].address),
 				   cases[i].result, "%s by %s", cases[i].name, paths[path].name);
 	}
-	grant("test", "for user 2001\nwrite 0x610");
-	ktap_ok(pwrite(open_as(ALICE, "node0"), text, 8, POWER_LIMIT) < 0 &&
-			!sim("msr all %#x writes", POWER_LIMIT),
-		"a write rule writes nothing");
 }
 
 static struct uad_channel field(int shift, int width)

@@ -89,7 +89,7 @@ static void test_batches(void)
 {
 	static struct uad_access accesses[UAD_MAX_BATCH + 1];
 
-	CHECK_ACCESS(cpu, access.operation = 1);
+	CHECK_ACCESS(cpu, access.operation = UAD_OP_LEASE + 1);
 	CHECK_ACCESS(cpu, access.device = UAD_DEVICE_CPU(1));
 	CHECK_ACCESS(all, access.device = UAD_DEVICE_SELF);
 	for (size_t i = 0; i <= UAD_MAX_CPU_READS; i++)
