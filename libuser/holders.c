@@ -27,20 +27,28 @@ static void read_command(pid_t pid, char *name, size_t size)
 	name[length > 0 ? length - 1 : 0] = '\0';
 }
 
-static void append_holder(const struct uad_holder *holder, const char *lead,
-			  struct uncadapt_error *error)
+/* @pid is 0 for one that has exited, or is in another PID namespace. */
+void holders_append_process(pid_t pid, struct uncadapt_error *error)
 {
 	char name[32];
 
-	read_command(holder->pid, name, sizeof(name));
-	if (!holder->pid)
-		error_append(error, "%sa process that is not visible here", lead);
-	else if (holder->pid == getpid())
-		error_append(error, "%sthis process, for %u other event%s", lead, holder->channels,
-			     holder->channels == 1 ? "" : "s");
+	read_command(pid, name, sizeof(name));
+	if (!pid)
+		error_append(error, "a process that is not visible here");
+	else if (pid == getpid())
+		error_append(error, "this process");
 	else
-		error_append(error, "%sprocess %d (%s)", lead, holder->pid,
-			     *name ? name : "hidden");
+		error_append(error, "process %d (%s)", pid, *name ? name : "hidden");
+}
+
+static void append_holder(const struct uad_holder *holder, const char *lead,
+			  struct uncadapt_error *error)
+{
+	error_append(error, "%s", lead);
+	holders_append_process(holder->pid, error);
+	if (holder->pid == getpid())
+		error_append(error, ", for %u other event%s", holder->channels,
+			     holder->channels == 1 ? "" : "s");
 }
 
 /* Adds to a message about @pmu being busy. */

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* What this machine offers. Each metric and register is tried, on one node and one CPU. */
+/* What this machine offers. Each metric, register and setting is tried, on one node and one CPU. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "box.h"
 #include "error.h"
 #include "session.h"
+#include "setting.h"
 #include "table.h"
 #include "text.h"
 
@@ -37,11 +39,38 @@ static int add_tried(struct uncadapt_table *table, const char *event, struct unc
 	return table_add(table, &entry, error);
 }
 
+/* They are many, and few users need them, so it takes a pattern. Box 0 stands for its kind. */
+static int add_box_register(struct uncadapt_table *table, const char *pattern,
+			    const struct uad_register *every, struct uncadapt_error *error)
+{
+	const struct uad_register first = box_register(every, 0);
+	const struct uad_channel refused = { .error = -EACCES, .address = first.address };
+	struct uncadapt_error cause;
+	char description[96];
+
+	if (!pattern || !*every->name ||
+	    (!text_matches(pattern, every->name) && !text_matches(pattern, first.name)))
+		return 0;
+	snprintf(description, sizeof(description), "0x%llx, a %u-bit %s%s", first.address,
+		 first.width, first.flags & UAD_REGISTER_COUNTER ? "counter" : "register",
+		 strcmp(first.name, every->name) ? " of box 0; each box has its own" : "");
+	machine_explain(&refused, &cause);
+	return table_add(table,
+			 &(struct uncadapt_entry){
+				 first.name, first.flags & UAD_REGISTER_COUNTER ? "count" : "",
+				 "node", description,
+				 first.flags & UAD_REGISTER_READABLE ? NULL : cause.message,
+				 first.address, .value = NAN },
+			 error);
+}
+
 static int add_register(struct uncadapt_table *table, const char *pattern,
 			const struct uad_register *reg, struct uncadapt_error *error)
 {
 	char name[32], description[UAD_NAME_SIZE + 32];
 
+	if (box_is_every(reg))
+		return add_box_register(table, pattern, reg, error);
 	snprintf(name, sizeof(name), "msr:0x%llx", reg->address);
 	if (pattern && !text_matches(pattern, name) && !text_matches(pattern, reg->name))
 		return 0;
@@ -61,6 +90,65 @@ static int add_register(struct uncadapt_table *table, const char *pattern,
 				 .address = reg->address,
 			 },
 			 error);
+}
+
+/* Fills in what the first device says. */
+static int try_setting(struct uncadapt_table *table, const struct control *control,
+		       struct value_text *choices, struct uncadapt_error *cause)
+{
+	const bool is_node = control->reg->scope == UAD_SCOPE_NODE;
+	const struct control_state *state;
+	const int err = machine_check_grant(&table->machine, cause);
+
+	if (err)
+		return err;
+	state = control_read(control, &table->machine,
+			     is_node ? table->selection.nodes : table->selection.cpus, 1, cause);
+	if (!state)
+		return -cause->errnum;
+	if (state->failure.error)
+		return machine_explain(&state->failure, cause);
+	*choices = setting_choices(&control->setting, state);
+	return state->bits & control->setting.lock ?
+		       fail(cause, UNCADAPT_ERR_UNAVAILABLE, SETTING_LOCKED) :
+		       0;
+}
+
+static int add_setting(struct uncadapt_table *table, const struct settings *settings,
+		       const struct setting *setting, struct uncadapt_error *error)
+{
+	struct value_text choices = {};
+	struct uncadapt_entry entry = { setting->name, setting->unit ?: "", "", setting->description,
+					.value = NAN, .setting = choices.text };
+	struct uncadapt_error cause;
+	struct control control;
+
+	if (control_of_setting(&control, settings, setting->name, &cause)) {
+		entry.problem = cause.message;
+		return table_add(table, &entry, error);
+	}
+	entry.address = control.reg->address;
+	entry.device = control.reg->scope == UAD_SCOPE_NODE ? "node" : "cpu";
+	if (try_setting(table, &control, &choices, &cause))
+		entry.problem = cause.message;
+	else if (!(control.reg->flags & UAD_REGISTER_WRITABLE))
+		entry.description = arena_printf(&table->machine.arena,
+						 "%s (the policy lets this user only read it)",
+						 setting->description);
+	return entry.description ? table_add(table, &entry, error) : fail_memory(error);
+}
+
+static int add_settings(struct uncadapt_table *table, const struct settings *settings,
+			const char *pattern, struct uncadapt_error *error)
+{
+	const struct setting *row;
+	int err = 0;
+
+	for (size_t i = 0; !err && (row = settings_at(settings, i)); i++)
+		if ((!pattern || text_matches(pattern, row->name)) &&
+		    settings_find(settings, row->name) == row)
+			err = add_setting(table, settings, row, error);
+	return err;
 }
 
 /* PMU events are too many to try, and trying would take counters from those who measure. */
@@ -99,12 +187,13 @@ static int fill(struct uncadapt_table *table, const char *pattern, struct uncada
 {
 	const struct machine *machine = &table->machine;
 	const struct catalog *catalog = &machine->catalog;
-	int err = 0;
+	struct settings settings;
+	int err = settings_load(&settings, &table->machine) ? fail_memory(error) : 0;
 
 	for (uint32_t i = 0; i < catalog->problem_count && !pattern && !err; i++)
 		err = table_add(table,
 				&(struct uncadapt_entry){ "(site file)", "", "",
-							  "A faulty part of a file of metrics",
+							  "A faulty part of a file of metrics or settings",
 							  catalog->problems[i], .value = NAN },
 				error);
 	for (const struct metric *metric = catalog->metrics;
@@ -116,7 +205,7 @@ static int fill(struct uncadapt_table *table, const char *pattern, struct uncada
 					error);
 	for (uint32_t i = 0; i < machine->register_count && !err; i++)
 		err = add_register(table, pattern, &machine->registers[i], error);
-	return err ?: add_offers(table, pattern, error);
+	return err ?: add_settings(table, &settings, pattern, error) ?: add_offers(table, pattern, error);
 }
 
 struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "box.h"
 #include "policy.h"
 
 static int take_options(struct uncadapt_policy *policy, const char *name, const char *users,
@@ -37,7 +38,9 @@ struct uncadapt_policy *uncadapt_policy_new(const char *name, const char *users,
 	}
 	if (machine_open(&policy->machine, &policy->no_machine))
 		policy->machine.register_count = 0;
-	if (!take_options(policy, name, users, groups, cpus, error))
+	if (settings_load(&policy->settings, &policy->machine))
+		fail_memory(error);
+	else if (!take_options(policy, name, users, groups, cpus, error))
 		return policy;
 	uncadapt_policy_free(policy);
 	return NULL;
@@ -73,19 +76,25 @@ const char *uncadapt_policy_remark(const struct uncadapt_policy *policy, uint32_
 	return index < policy->remarks.count ? policy->remarks.items[index] : NULL;
 }
 
-/* NULL unless the module has a name for it. */
-const struct uad_register *policy_register(const struct machine *machine, uint64_t address)
+/* Whether the module has a name for it. */
+bool policy_register(const struct machine *machine, uint64_t address, struct uad_register *reg)
 {
-	for (uint32_t i = 0; i < machine->register_count; i++)
-		if (machine->registers[i].address == address && *machine->registers[i].name)
-			return &machine->registers[i];
-	return NULL;
+	for (uint32_t i = 0; i < machine->register_count; i++) {
+		if (machine->registers[i].address == address && *machine->registers[i].name) {
+			*reg = machine->registers[i];
+			return true;
+		}
+	}
+	return box_register_at(machine, address, reg);
 }
 
 int uncadapt_policy_load(struct uncadapt_policy *policy, struct uncadapt_error *error)
 {
 	if (policy->unresolved_count && !policy->fault.code)
 		return fail_with(error, &policy->no_machine);
+	if (policy->has_guessed_units && !policy->fault.code)
+		return fail(error, UNCADAPT_ERR_POLICY,
+			    "only the host's root may read the chip's units and load a policy");
 	return policy_check_whole(policy, error) ?:
 		       genl_command(UAD_CMD_LOAD, &policy->attributes, error);
 }

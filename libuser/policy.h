@@ -5,8 +5,7 @@
 
 #include "error.h"
 #include "genl.h"
-#include "machine.h"
-#include "text.h"
+#include "setting.h"
 
 #define ALL_BITS UINT64_MAX
 
@@ -28,11 +27,13 @@ struct grant {
 
 struct uncadapt_policy {
 	struct machine machine; /* its arena holds everything, with or without a module */
+	struct settings settings;
 	struct uncadapt_error no_machine; /* why the module could not be asked, if so */
 	struct uncadapt_error fault; /* of a file that was added only in part */
 	const char *name; /* of the one set that all files form; or NULL */
 	struct grant given; /* for rules that no "for" line precedes */
 	bool is_given_used;
+	bool has_guessed_units; /* of RAPL, which this caller may not read */
 	struct attributes attributes;
 	struct text_list sets;
 	struct text_list remarks;
@@ -45,12 +46,21 @@ struct words {
 	char *rest;
 };
 
+/* Which bits were taken out of a write mask, since no policy may open them. */
+enum trim {
+	TRIM_NONE,
+	TRIM_INTERRUPT,
+	TRIM_LOCK,
+	TRIM_MIXED,
+	TRIM_COUNT
+};
+
 /* A line that gives rules. */
 struct rule_line {
 	struct uncadapt_policy *policy;
 	struct words words;
 	struct attributes rules; /* out; none if it is optional and does not apply */
-	bool is_trimmed; /* out: interrupt-enable bits were taken out */
+	enum trim trimmed; /* out */
 	bool is_skipped; /* out: PEBS_ENABLE was left out */
 	bool is_decimal; /* out: an address has no 0x */
 	struct uncadapt_error *error;
@@ -60,7 +70,7 @@ struct rule_line {
 PRINTF_LIKE(3)
 int policy_remark(struct uncadapt_policy *policy, struct uncadapt_error *error, const char *format,
 		  ...);
-const struct uad_register *policy_register(const struct machine *machine, uint64_t address);
+bool policy_register(const struct machine *machine, uint64_t address, struct uad_register *reg);
 
 /* policy_check.c */
 int policy_check_name(const char *name, struct uncadapt_error *error);
@@ -91,9 +101,14 @@ const char *account_name(struct arena *arena, enum uad_attribute kind, uint32_t 
 
 /* policy_rule.c */
 int rule_parse(struct rule_line *line, const char *first_word);
+int rule_add_register(struct rule_line *line, struct uad_register_rule rule);
+
+/* policy_setting.c */
+int rule_add_setting(struct rule_line *line, const struct control *control, bool is_write,
+		     char *values, uint64_t floor_ns);
 
 /* policy_profile.c */
-#define PROFILE_NAMES "monitor and profile"
+#define PROFILE_NAMES "monitor, profile, tune and direct"
 extern const char monitor_policy[] __attribute__((visibility("hidden")));
 extern const char profile_policy[] __attribute__((visibility("hidden")));
 extern const char tune_policy[] __attribute__((visibility("hidden")));

@@ -15,9 +15,10 @@ static bool is_fast_energy(const struct machine *machine, const struct attribute
 {
 	if (attribute->type == UAD_ATTR_REGISTER_RULE) {
 		const struct uad_register_rule *rule = attribute->data;
-		const struct uad_register *reg = policy_register(machine, rule->address);
+		struct uad_register reg;
 
-		return reg && reg->flags & UAD_REGISTER_ENERGY && !rule->floor_ns;
+		return policy_register(machine, rule->address, &reg) &&
+		       reg.flags & UAD_REGISTER_ENERGY && !rule->floor_ns;
 	}
 	if (attribute->type == UAD_ATTR_EVENT_RULE) {
 		const struct uad_event_rule *rule = attribute->data;
@@ -66,6 +67,7 @@ static const char *refusal_of(const struct uncadapt_policy *policy,
 			      const struct attribute *attribute)
 {
 	const struct uad_register_rule *rule = attribute->data;
+	struct uad_register reg;
 	const char *refusal;
 
 	if (attribute->type == UAD_ATTR_EVENT_RULE)
@@ -74,7 +76,7 @@ static const char *refusal_of(const struct uncadapt_policy *policy,
 		return "";
 	refusal = uad_register_rule_refusal(rule);
 	if (!*refusal && rule->floor_ns && !policy->no_machine.code &&
-	    !policy_register(&policy->machine, rule->address))
+	    !policy_register(&policy->machine, rule->address, &reg))
 		return "only a register that the module knows on this chip can have a floor";
 	return refusal;
 }
@@ -114,6 +116,6 @@ int uncadapt_policy_check(struct uncadapt_policy *policy, struct uncadapt_error 
 		return err;
 	return policy_remark(
 		policy, error,
-		"not checked: registers' names, and which registers can have a floor or count energy, because %s",
+		"not checked: registers' names, settings' values, and which registers can have a floor or count energy, because %s",
 		policy->no_machine.message);
 }

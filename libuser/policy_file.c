@@ -29,7 +29,7 @@ struct reader {
 	bool is_grant_sent;
 	bool has_no_cpu;
 	uint32_t live_lines;
-	struct tally trimmed;
+	struct tally trimmed[TRIM_COUNT];
 	struct tally skipped;
 	struct tally decimal;
 	struct uncadapt_error *error;
@@ -120,7 +120,7 @@ static int read_rule(struct reader *reader, const char *first_word, struct words
 
 	reader->live_lines += !line.is_skipped;
 	tally_add(&reader->skipped, line.is_skipped, reader->place);
-	tally_add(&reader->trimmed, line.is_trimmed, reader->place);
+	tally_add(&reader->trimmed[line.trimmed], line.trimmed, reader->place);
 	tally_add(&reader->decimal, line.is_decimal, reader->place);
 	for (uint32_t i = 0; i < line.rules.count && !reader->has_no_cpu && !err; i++)
 		err = send_rule(reader, line.rules.items[i]);
@@ -228,6 +228,23 @@ static int read_path(struct reader *reader)
 	return err ?: read_text(reader, reader->path, text);
 }
 
+static int remark_on_trimming(const struct reader *reader)
+{
+	static const char *const remarks[TRIM_COUNT] = {
+		[TRIM_INTERRUPT] =
+			"interrupt-enable bits are taken out of the write mask, since no policy may open them",
+		[TRIM_LOCK] =
+			"a bit that stays set until reboot is taken out of the write mask, since its write could not be undone",
+		[TRIM_MIXED] =
+			"bits that the kernel relies on are taken out of the write mask, since no policy may open them",
+	};
+	int err = 0;
+
+	for (enum trim trim = TRIM_NONE + 1; trim < TRIM_COUNT && !err; trim++)
+		err = tally_remark(reader, &reader->trimmed[trim], remarks[trim]);
+	return err;
+}
+
 static int read_whole(struct reader *reader)
 {
 	const uint32_t rules_before = reader->policy->rule_count;
@@ -243,7 +260,7 @@ static int read_whole(struct reader *reader)
 	if (reader->policy->rule_count == rules_before)
 		return fail_invalid(reader->error,
 				    "none of its rules applies to this chip and these CPUs");
-	return tally_remark(reader, &reader->trimmed, "interrupt-enable bits are taken out of the write mask, since no policy may open them") ?:
+	return remark_on_trimming(reader) ?:
 		       tally_remark(reader, &reader->skipped, "PEBS_ENABLE is left out, since no policy may open it") ?:
 		       tally_remark(reader, &reader->decimal,
 				    "a number with no 0x is not hex, just as in msr-safe");

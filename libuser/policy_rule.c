@@ -4,12 +4,14 @@
  *
  *	read REGISTER[:HIGH:LOW] [mask M] [every PERIOD] [optional]
  *	write REGISTER[:HIGH:LOW] [mask M] [values LIST] [every PERIOD] [optional]
+ *	read|write SETTING [values LIST] [every PERIOD] [optional]
  *	event PMU[*] [config C [mask M]] [every PERIOD]
  *	ADDRESS WRITEMASK
  */
 #include <string.h>
 #include <uncore_adapt_rules.h>
 
+#include "box.h"
 #include "policy.h"
 
 #define PEBS_ENABLE 0x3f1
@@ -57,6 +59,27 @@ static int add_rule(struct rule_line *line, enum uad_attribute type, const void 
 	return attributes_add(&line->policy->machine.arena, &line->rules, attribute) ?
 		       fail_memory(line->error) :
 		       0;
+}
+
+int rule_add_register(struct rule_line *line, struct uad_register_rule rule)
+{
+	return add_rule(line, UAD_ATTR_REGISTER_RULE, &rule, sizeof(rule));
+}
+
+/* Takes out of a write mask what no policy may open of a register that can be written in part. */
+static uint64_t trim(struct rule_line *line, uint64_t address, uint64_t mask)
+{
+	const struct uad_ban *ban = uad_find_ban(address);
+
+	if (!ban || !(mask & ban->bits))
+		return mask;
+	if (!strcmp(ban->reason, UAD_BAN_LOCK))
+		line->trimmed = TRIM_LOCK;
+	else if (!strcmp(ban->reason, UAD_BAN_MIXED))
+		line->trimmed = TRIM_MIXED;
+	else if (!strcmp(ban->reason, UAD_BAN_INTERRUPT) && mask & ~ban->bits)
+		line->trimmed = TRIM_INTERRUPT;
+	return line->trimmed ? mask & ~ban->bits : mask;
 }
 
 /* Without its 0x, 611 could be meant in either base. */
@@ -126,6 +149,7 @@ static int look_up_name(struct rule_line *line, const char *name, uint64_t *addr
 {
 	const struct machine *machine = &line->policy->machine;
 	struct nearest nearest = { .typed = name };
+	struct uad_register of_box;
 	int err;
 
 	if (line->policy->no_machine.code) {
@@ -137,10 +161,14 @@ static int look_up_name(struct rule_line *line, const char *name, uint64_t *addr
 		*address = machine->registers[i].address;
 		if (!strcasecmp(machine->registers[i].name, name))
 			return 0;
-		nearest_consider(&nearest, machine->registers[i].name);
 	}
-	err = fail(line->error, UNCADAPT_ERR_UNKNOWN_NAME, "no register %.80s is known on %s", name,
-		   machine->chip_text);
+	if (box_register_named(machine, name, &of_box)) {
+		*address = of_box.address;
+		return 0;
+	}
+	settings_suggest(&line->policy->settings, &nearest);
+	err = fail(line->error, UNCADAPT_ERR_UNKNOWN_NAME,
+		   "no register or setting %.80s is known on %s", name, machine->chip_text);
 	if (nearest_is_close(&nearest))
 		error_append(line->error, "; did you mean %s?", nearest.name);
 	else
@@ -178,8 +206,32 @@ static int add_register_rules(struct rule_line *line, struct uad_register_rule r
 				line->error,
 				"'%.80s' is not a value or a range; write a list such as 1,3,5-9",
 				range);
-		err = add_rule(line, UAD_ATTR_REGISTER_RULE, &rule, sizeof(rule));
+		err = rule_add_register(line, rule);
 	} while (!err && values);
+	return err;
+}
+
+static int parse_setting(struct rule_line *line, enum verb verb, const char *name,
+			 const struct clauses *clauses)
+{
+	struct uncadapt_policy *policy = line->policy;
+	struct control control;
+	int err;
+
+	if (clauses->text[MASK])
+		return fail_invalid(line->error, "a setting has its own bits, and takes no mask");
+	if (policy->no_machine.code) {
+		policy->unresolved_count++;
+		return rule_add_register(line, (struct uad_register_rule){ UNRESOLVED_ADDRESS, ALL_BITS,
+									   .highest = ALL_BITS });
+	}
+	err = control_of_setting(&control, &policy->settings, name, line->error);
+	if (err == -errno_of(UNCADAPT_ERR_UNAVAILABLE) && clauses->text[OPTIONAL])
+		return 0;
+	err = err ?: rule_add_setting(line, &control, verb == WRITE, clauses->text[VALUES],
+				      clauses->floor_ns);
+	if (err)
+		error_prefix(line->error, "%s", name);
 	return err;
 }
 
@@ -189,7 +241,7 @@ static int parse_register(struct rule_line *line, enum verb verb, char *text,
 	char *field = text + (text_after(text, "msr:") ? strlen("msr:") : 0);
 	const char *name = strsep(&field, ":");
 	const bool is_address = strspn(name, DIGITS);
-	uint64_t address = 0;
+	uint64_t address = 0, write_mask;
 	bool is_skipped;
 	int err = field ? parse_field(line, field, clauses) : 0;
 
@@ -203,9 +255,12 @@ static int parse_register(struct rule_line *line, enum verb verb, char *text,
 	is_skipped = err == -ENOENT && clauses->text[OPTIONAL];
 	if (err && !is_skipped)
 		return err;
+	write_mask = verb == WRITE ? clauses->mask : 0;
+	/* A rule that names no bits means all that can be opened. */
+	if (!field && !clauses->text[MASK] && !clauses->text[VALUES] && !is_skipped)
+		write_mask = trim(line, address, write_mask);
 	err = add_register_rules(line,
-				 (struct uad_register_rule){ address, clauses->mask,
-							     verb == WRITE ? clauses->mask : 0, 0,
+				 (struct uad_register_rule){ address, clauses->mask, write_mask, 0,
 							     ALL_BITS, clauses->floor_ns },
 				 clauses->text[VALUES]);
 	if (is_skipped)
@@ -228,7 +283,6 @@ static int parse_msr_safe_number(const char *text, uint64_t *number, struct unca
 static int parse_msr_safe(struct rule_line *line, const char *first_word)
 {
 	const char *second_word = words_next(&line->words);
-	const struct uad_ban *ban;
 	uint64_t address, mask;
 	int err = parse_msr_safe_number(first_word, &address, line->error);
 
@@ -245,13 +299,10 @@ static int parse_msr_safe(struct rule_line *line, const char *first_word)
 	if (line->is_skipped)
 		return 0;
 
-	/* Sites' lists open whole counter controls, and their tools never set these bits. */
-	ban = uad_find_ban(address);
-	line->is_trimmed = ban && mask & ban->bits && mask & ~ban->bits;
 	line->is_decimal =
 		!text_after(first_word, "0x") || (mask && !text_after(second_word, "0x"));
-	if (line->is_trimmed)
-		mask &= ~ban->bits;
+	/* Sites' lists open whole registers, and their tools never change these bits. */
+	mask = trim(line, address, mask);
 	return add_register_rules(
 		line, (struct uad_register_rule){ address, ALL_BITS, mask, 0, ALL_BITS }, NULL);
 }
@@ -275,6 +326,9 @@ int rule_parse(struct rule_line *line, const char *first_word)
 		err = parse_clause(line, verb, word, &clauses);
 	if (err)
 		return err;
-	return verb == EVENT ? parse_event(line, subject, &clauses) :
-			       parse_register(line, verb, subject, &clauses);
+	if (verb == EVENT)
+		return parse_event(line, subject, &clauses);
+	return settings_know(&line->policy->settings, subject) ?
+		       parse_setting(line, verb, subject, &clauses) :
+		       parse_register(line, verb, subject, &clauses);
 }

@@ -57,11 +57,11 @@ static void print_floor(FILE *out, uint64_t floor_ns)
 static void print_access(const struct printer *printer, const char *verb, uint64_t address,
 			 uint64_t mask)
 {
-	const struct uad_register *reg = policy_register(&printer->machine, address);
 	const int low = __builtin_ctzll(mask), high = 63 - __builtin_clzll(mask);
+	struct uad_register reg;
 
-	if (reg)
-		fprintf(printer->out, "\n\t%s %s", verb, reg->name);
+	if (policy_register(&printer->machine, address, &reg))
+		fprintf(printer->out, "\n\t%s %s", verb, reg.name);
 	else
 		fprintf(printer->out, "\n\t%s 0x%llx", verb, (unsigned long long)address);
 	if (__builtin_popcountll(mask) != high - low + 1)

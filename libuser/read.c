@@ -1,44 +1,51 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* Reading registers and levels once. */
+/* Reading registers, settings and levels once. */
 #include <math.h>
 #include <string.h>
 
 #include "error.h"
 #include "session.h"
+#include "setting.h"
 #include "table.h"
 #include "text.h"
 
-static int add_register(struct uncadapt_table *table, const char *name,
-			const struct uad_register *reg, struct uncadapt_error *error)
+static int add_control(struct uncadapt_table *table, const char *name,
+		       const struct control *control, struct uncadapt_error *error)
 {
 	const struct selection *selection = &table->selection;
-	const bool is_node = reg->scope == UAD_SCOPE_NODE;
+	const struct setting *setting = &control->setting;
+	const bool is_node = control->reg->scope == UAD_SCOPE_NODE;
 	const uint32_t *devices = is_node ? selection->nodes : selection->cpus;
 	const uint32_t count = is_node ? selection->node_count : selection->cpu_count;
-	struct uad_access *accesses = ARENA_NEW(&table->machine.arena, struct uad_access, count);
-	int err;
+	const struct control_state *states;
+	int err = machine_check_grant(&table->machine, error);
 
-	if (!accesses)
-		return fail_memory(error);
-	for (uint32_t i = 0; i < count; i++)
-		accesses[i] = (struct uad_access){ .address = reg->address, .device = devices[i] };
-	err = machine_check_grant(&table->machine, error) ?:
-		      machine_read(&table->machine, accesses, count, error);
+	if (err)
+		return err;
+	states = control_read(control, &table->machine, devices, count, error);
+	if (!states)
+		return -EINVAL;
 
-	for (const struct uad_access *access = accesses; access < accesses + count && !err;
-	     access++) {
-		const struct uad_channel channel = { .error = access->error,
-						     .address = reg->address };
-		const struct device_name device = device_name(access->device);
-		struct uncadapt_entry entry = { name, "",	    device.text,   reg->name,
-						NULL, reg->address, access->value, NAN };
+	for (uint32_t i = 0; i < count && !err; i++) {
+		const struct device_name device = device_name(devices[i]);
+		struct uncadapt_entry entry = { name,
+						setting->unit ?: "",
+						device.text,
+						control->reg->name,
+						.address = control->reg->address,
+						field_get(setting->mask, states[i].bits),
+						NAN };
 		struct uncadapt_error cause;
+		struct value_text value;
 
-		if (access->error) {
-			machine_explain(&channel, &cause);
+		if (states[i].failure.error) {
+			machine_explain(&states[i].failure, &cause);
 			if (cause.code == UNCADAPT_ERR_POLICY)
 				return fail_with(error, &cause);
 			entry.problem = cause.message;
+		} else if (!control->is_raw) {
+			value = setting_text(setting, &states[i], &entry.value);
+			entry.setting = value.text;
 		}
 		err = table_add(table, &entry, error);
 	}
@@ -88,45 +95,52 @@ static int add_level(struct uncadapt_table *table, const char *name, struct unca
 	return err;
 }
 
-static int fail_unknown(const struct machine *machine, const char *name,
+static int fail_unknown(const struct settings *settings, const char *name,
 			struct uncadapt_error *error)
 {
 	struct nearest nearest = { .typed = name };
 
-	catalog_suggest(&machine->catalog, &nearest);
-	for (uint32_t i = 0; i < machine->register_count; i++)
-		if (*machine->registers[i].name)
-			nearest_consider(&nearest, machine->registers[i].name);
+	catalog_suggest(&settings->machine->catalog, &nearest);
+	settings_suggest(settings, &nearest);
 	return fail(error, UNCADAPT_ERR_UNKNOWN_NAME,
 		    "unknown name '%s'; did you mean '%s'? 'uncadapt list' shows them all", name,
 		    nearest.name);
 }
 
-static int add_name(struct uncadapt_table *table, const char *name, struct uncadapt_error *error)
+static int add_name(struct uncadapt_table *table, const struct settings *settings, const char *name,
+		    struct uncadapt_error *error)
 {
 	const char *bare = text_after(name, "msr:") ?: name;
-	const struct uad_register *reg;
 	struct uncadapt_error cause;
+	struct control control;
 
-	if (source_is_meant(bare) || text_is_pattern(name))
+	if (settings_know(settings, name)) {
+		if (!control_of_setting(&control, settings, name, &cause))
+			return add_control(table, name, &control, error);
+		error_prefix(&cause, "%s", name);
+		return fail_with(error, &cause);
+	}
+	if (text_is_pattern(name) || strchr(name, '/') || strstr(name, "::"))
 		return add_level(table, name, error);
-	reg = register_find(&table->machine, bare, &cause);
-	if (reg)
-		return add_register(table, name, reg, error);
+	if (!control_of_register(&control, &table->machine, name, &cause))
+		return add_control(table, name, &control, error);
 	if (cause.code != UNCADAPT_ERR_UNAVAILABLE)
 		return fail_with(error, &cause);
-	if (catalog_metric(&table->machine.catalog, name))
+	if (source_is_meant(bare) || catalog_metric(&table->machine.catalog, name))
 		return add_level(table, name, error);
-	return fail_unknown(&table->machine, bare, error);
+	return fail_unknown(settings, bare, error);
 }
 
 static int fill(struct uncadapt_table *table, const char *names, struct uncadapt_error *error)
 {
+	struct settings settings;
 	struct text_list list;
 	int err = text_split(&table->machine.arena, names ?: "", "register", &list, error);
 
+	if (!err && settings_load(&settings, &table->machine))
+		return fail_memory(error);
 	for (uint32_t i = 0; i < list.count && !err; i++)
-		err = add_name(table, list.items[i], error);
+		err = add_name(table, &settings, list.items[i], error);
 	return err;
 }
 

@@ -71,6 +71,8 @@ struct uncadapt_session *uncadapt_open(const char *events, const char *devices, 
 int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error);
 /* Takes a last sample. What is left can still be drained. */
 int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error);
+/* Fails if a setting no longer has its leased value. Registers given as such are not compared. */
+int uncadapt_lease_check(struct uncadapt_lease *lease, struct uncadapt_error *error);
 /* Accepts NULL. In a forked child it leaves the parent's sampling running. */
 void uncadapt_close(struct uncadapt_session *session);
 
@@ -230,21 +232,21 @@ struct uncadapt_entry {
 	uint64_t address; /* of a register; else 0 */
 	uint64_t integer; /* reading of a register */
 	double value; /* reading of a level or a setting; else NaN */
-	const char
-		*setting; /* a setting's valid values in a list, its value as text in a reading */
+	/* NULL but for a setting: in a list its valid values, in a reading its value as text. */
+	const char *setting;
 };
 
 /*
- * The events, then the registers, whose names match @pattern: a shell pattern,
+ * The events, registers and settings whose names match @pattern: a shell pattern,
  * or else a part of the name, in any letter case. NULL matches all.
  */
 struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error);
 
 /*
- * Reads registers ("0x611", "msr:0x611", "PKG_ENERGY_STATUS") and levels
- * ("temp.package") once, with an entry for each name and device. A name that is
- * unknown or outside the policy fails the call; one that faults on a device has
- * a @problem there.
+ * Reads registers ("0x611", "msr:0x611", "PKG_ENERGY_STATUS"), settings
+ * ("uncore.max") and levels ("temp.package") once, with an entry for each name
+ * and device. A name that is unknown or outside the policy fails the call; one
+ * that faults on a device has a @problem there.
  */
 struct uncadapt_table *uncadapt_read(const char *names, const char *devices,
 				     struct uncadapt_error *error);

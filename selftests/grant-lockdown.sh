@@ -14,6 +14,7 @@ mount -t securityfs security /sys/kernel/security
 ktap_ok "with no lockdown, a write rule loads" uncadapt policy load writes
 echo integrity >/sys/kernel/security/lockdown
 fails "integrity: it does not" 1 "writes:1: .*lockdown.*read-only" uncadapt policy load writes
+fails "and an older one writes nothing" 1 "lockdown.*booting" uncadapt write 0x1a4:3:0=1
 ktap_ok "read rules do" uncadapt policy load --user 2001 reads
 # shellcheck disable=SC2086
 {

@@ -38,6 +38,8 @@ wrong 'write 0x1b0:3:0 values 16' 'do not fit'
 wrong 'write 0x1b0:3:0 values 9-5' 'wrong order'
 wrong 'write 0x1b0:3:0 values 1,,2' 'not a value'
 wrong 'write 0x1b0 mask 0x5 values 1' 'one run of bits'
+wrong 'write turbo mask 0x1' 'takes no mask'
+wrong 'write 0x610:63:63' 'lock bit'
 wrong 'event tracepoint' 'only PMUs that just count'
 wrong 'event *' 'only PMUs that just count'
 wrong 'event uncore_*_0' 'may end in'
@@ -56,7 +58,7 @@ wrong 'for user 1 cpus 3-1' "'3-1' is not a CPU"
 wrong 'for user 1 cpus 8192' 'below 8192'
 wrong 'set a b' "unexpected 'b'"
 wrong 'set a/b' 'only letters'
-wrong 'profile fast' 'only monitor and profile'
+wrong 'profile fast' 'only monitor, profile, tune and direct'
 wrong '0x611' 'write mask must follow'
 wrong '0x611 0x0 0xff' "unexpected '0xff'"
 wrong '1A0 0' 'hex starts with 0x'
@@ -93,7 +95,7 @@ cp "$file" "$TMPDIR/my site.policy"
 fails "a file whose name is no set's" 1 "'my site'.*--name" \
 	uncadapt policy check "$TMPDIR/my site.policy"
 ktap_ok "the same with --name" uncadapt policy check --name a "$TMPDIR/my site.policy"
-fails "a misspelt profile" 1 "moniter: .*No such file.*monitor and profile" \
+fails "a misspelt profile" 1 "moniter: .*No such file.*monitor, profile, tune" \
 	uncadapt policy check moniter
 fails "a directory" 1 "regular file" uncadapt policy check "$TMPDIR"
 

@@ -8,7 +8,7 @@
 run uncadapt --version
 shows "--version" "^uncadapt [0-9]+\.[0-9]+\.[0-9]+$"
 
-for command in list read stat record report policy; do
+for command in list read write reset stat record report policy; do
 	run uncadapt --help
 	shows "--help has an example of $command" "^  uncadapt $command ."
 	run uncadapt "$command" --help
@@ -26,6 +26,9 @@ fails "a format for record" 2 "'--csv'" uncadapt record --csv -o x
 fails "an option without its value" 2 "-e needs a value" uncadapt stat -e
 fails "two formats" 2 "--json" uncadapt stat --csv --json
 fails "read without a name" 2 "needs a name" uncadapt read -d node0
+fails "write without a setting" 2 "needs NAME=VALUE" uncadapt write -d node0 -- true
+fails "write with an empty command" 2 "followed by a command" uncadapt write turbo=off --
+fails "reset with a name" 2 "unexpected argument 'turbo'" uncadapt reset turbo
 fails "record without -o" 2 "-o FILE" uncadapt record -- true
 fails "report without a file" 2 "needs a recording" uncadapt report --csv
 fails "two patterns" 2 "unexpected argument 'b'" uncadapt list a b

@@ -261,6 +261,11 @@ module uncadapt_c
       character(kind=c_char), intent(in), optional :: settings(*), devices(*)
       type(c_error_t), intent(inout) :: error
     end function
+    integer(c_int) function c_lease_check(lease, error) bind(c, name='uncadapt_lease_check')
+      import
+      type(c_ptr), value :: lease
+      type(c_error_t), intent(inout) :: error
+    end function
     subroutine c_release(lease) bind(c, name='uncadapt_release')
       import
       type(c_ptr), value :: lease
@@ -360,7 +365,7 @@ module uncadapt
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
   public :: uncadapt_series_between, uncadapt_event_between
   public :: uncadapt_record, uncadapt_save, uncadapt_replay, uncadapt_list, uncadapt_read
-  public :: uncadapt_lease, uncadapt_release, uncadapt_write, uncadapt_reset
+  public :: uncadapt_lease, uncadapt_lease_check, uncadapt_release, uncadapt_write, uncadapt_reset
   public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
   public :: uncadapt_policy_remark, uncadapt_policy_free, uncadapt_policy_drop, uncadapt_policy_show
   public :: uncadapt_counter_declare, uncadapt_counter_add, uncadapt_counter_set
@@ -936,6 +941,16 @@ contains
     call to_c(devices, c_devices)
     lease%handle = c_lease(trim(settings)//c_null_char, c_devices, cause)
     call conclude(c_associated(lease%handle), cause, error)
+  end subroutine
+
+  subroutine uncadapt_lease_check(lease, error)
+    type(uncadapt_lease_t), intent(in) :: lease
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    status = c_lease_check(lease%handle, cause)
+    call conclude(status >= 0, cause, error)
   end subroutine
 
   subroutine uncadapt_release(lease)

@@ -21,7 +21,8 @@ struct options {
 	uint64_t period_ns; /* 0 without -I */
 	printer_constructor format; /* NULL for the command's own table */
 	char **operands; /* ends with NULL */
-	struct job *job; /* ready to run, if the operands are a command */
+	char **job_line; /* the command to run, likewise; or NULL */
+	struct job *job; /* that command, ready to run */
 	bool help;
 };
 
@@ -37,6 +38,7 @@ struct command {
 	bool has_formats;
 	bool has_grant; /* takes --name, --user, --group and --cpus */
 	bool runs_job; /* the first operand ends the options, and starts a command line */
+	bool runs_job_after_dashes; /* has operands of its own, and a command line after -- */
 	int (*run)(const struct options *options); /* returns the exit status */
 };
 

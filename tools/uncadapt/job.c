@@ -130,6 +130,29 @@ bool job_has_ended(struct job *job, int *status)
 	return true;
 }
 
+int job_run(struct job *job)
+{
+	/* Batch systems warn a job with the last three. Any of them would end us, and not the job. */
+	static const int watched[] = { SIGCHLD, SIGHUP,	 SIGINT,  SIGQUIT,
+				       SIGTERM, SIGUSR1, SIGUSR2, SIGXCPU };
+	sigset_t set;
+	int status;
+
+	sigemptyset(&set);
+	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
+		sigaddset(&set, watched[i]);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	status = job_start(job);
+	while (!status && !job_has_ended(job, &status)) {
+		siginfo_t received;
+
+		if (sigwaitinfo(&set, &received) > 0 && received.si_signo != SIGCHLD)
+			job_forward(job, &(struct signalfd_siginfo){ .ssi_signo = received.si_signo,
+								     .ssi_code = received.si_code });
+	}
+	return status;
+}
+
 void job_free(struct job *job)
 {
 	if (!job)

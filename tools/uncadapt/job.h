@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-3-Clause */
-/* The user's command: forked early, and held until sampling has started. */
+/* The user's command: forked early, and held until all is ready for it. */
 #ifndef TOOL_JOB_H
 #define TOOL_JOB_H
 
@@ -19,6 +19,8 @@ int job_start(struct job *job);
 void job_forward(const struct job *job, const struct signalfd_siginfo *received);
 /* Never blocks. Once the job has ended, returns true and gives its status as a shell would. */
 bool job_has_ended(struct job *job, int *status);
+/* Lets it run, passes signals on to it, and returns its exit status. */
+int job_run(struct job *job);
 /* Accepts NULL. A job that was not started never runs. */
 void job_free(struct job *job);
 

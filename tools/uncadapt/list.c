@@ -30,6 +30,15 @@ static void print_wrapped(struct output *output, int indent, const char *text)
 	output_printf(output, "%s\n", text);
 }
 
+static void print_note(struct output *output, int indent, const char *label, const char *text)
+{
+	char *note = xasprintf("%s: %s", label, text);
+
+	output_printf(output, "%*s", indent, "");
+	print_wrapped(output, indent, note);
+	free(note);
+}
+
 static void print_row(struct output *output, const struct columns *columns,
 		      const struct uncadapt_entry *entry)
 {
@@ -39,13 +48,10 @@ static void print_row(struct output *output, const struct columns *columns,
 
 	output_printf(output, "%s", start);
 	print_wrapped(output, indent, entry->description);
-	if (entry->problem) {
-		char *problem = xasprintf("unavailable: %s", entry->problem);
-
-		output_printf(output, "%*s", indent, "");
-		print_wrapped(output, indent, problem);
-		free(problem);
-	}
+	if (entry->setting && *entry->setting)
+		print_note(output, indent, "values", entry->setting);
+	if (entry->problem)
+		print_note(output, indent, "unavailable", entry->problem);
 	free(start);
 }
 
@@ -87,9 +93,9 @@ static int run_list(const struct options *options)
 const struct command list_command = {
 	.name = "list",
 	.synopsis = "[PATTERN]",
-	.summary = "Show this machine's events and registers",
+	.summary = "Show this machine's events, registers and settings",
 	.details = "PATTERN is a part of a name or a shell pattern, in any letter case. An entry\n"
-		   "that cannot be measured here says why.",
+		   "that cannot be used here says why. Boxes' registers need a pattern, such as IMC.",
 	.example = "'power.*'",
 	.letters = "",
 	.max_operands = 1,

@@ -20,8 +20,8 @@ static int print_overview(void)
 
 	output_printf(output,
 		      "Usage: uncadapt COMMAND [OPTION...]\n\n"
-		      "Measures energy, memory bandwidth, frequency and C-states through the\n"
-		      "uncore_adapt kernel module.\n\nCommands:\n");
+		      "Measures energy, memory bandwidth, frequency and C-states, and tunes the\n"
+		      "chip, through the uncore_adapt kernel module.\n\nCommands:\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		output_printf(output, "  %-7s %s\n", commands[i]->name, commands[i]->summary);
 	output_printf(output, "\nExamples:\n");
@@ -84,8 +84,8 @@ static int run_command(const struct command *command, struct options *options)
 
 	reserve_standard_descriptors();
 	/* Forked before anything changes, the job inherits just what we were given. */
-	if (command->runs_job && options->operands[0]) {
-		status = job_prepare(&options->job, options->operands,
+	if (options->job_line) {
+		status = job_prepare(&options->job, options->job_line,
 				     path_is_standard(options->output));
 		if (status)
 			return status;

@@ -124,6 +124,19 @@ int operands_check(const struct command *command, const char *who, char *const *
 	return 0;
 }
 
+/* Returns how many words are left before it. */
+static int cut_off_job(struct options *options, int argc, char **argv)
+{
+	for (int i = 1; i < argc; i++) {
+		if (!strcmp(argv[i], "--")) {
+			argv[i] = NULL;
+			options->job_line = argv + i + 1;
+			return i;
+		}
+	}
+	return argc;
+}
+
 int options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
 	struct option long_options[ARRAY_SIZE(formats) + ARRAY_SIZE(grant_options) + 2] = {
@@ -133,6 +146,8 @@ int options_parse(struct options *options, const struct command *command, int ar
 	char *letters = xasprintf("%s:h%s", command->runs_job ? "+" : "", command->letters);
 	int option, status = 0;
 
+	if (command->runs_job_after_dashes)
+		argc = cut_off_job(options, argc, argv);
 	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++)
 		*next++ = (struct option){ formats[i].name, no_argument, NULL,
 					   FIRST_FORMAT + (int)i };
@@ -146,6 +161,11 @@ int options_parse(struct options *options, const struct command *command, int ar
 		return status;
 
 	options->operands = argv + optind;
+	if (command->runs_job && options->operands[0])
+		options->job_line = options->operands;
+	/* A command in a variable that is empty must not turn a lease into a lasting write. */
+	if (options->job_line && !options->job_line[0])
+		return usage_error(command, "%s must be followed by a command", "--");
 	return operands_check(command, command->name, options->operands, command->required_operand,
 			      command->max_operands);
 }

@@ -96,12 +96,13 @@ const struct command policy_command = {
 	.synopsis = "load|check [OPTION...] FILE|PROFILE...\n"
 		    "       uncadapt policy show\n"
 		    "       uncadapt policy drop NAME",
-	.summary = "Say who may measure what",
+	.summary = "Say who may measure and tune what",
 	.details =
 		"load adds or replaces rule sets, all or none, and drop removes one; both need\n"
 		"root. check changes nothing. show prints the policy as text that load takes.\n"
 		"A FILE has rules or msr-safe's entries. The PROFILE monitor is read-only, with\n"
-		"energy every 100ms; profile adds fast energy and the cores' events.",
+		"energy every 100ms; profile adds fast energy and the cores' events.\n"
+		"tune adds the settings to monitor, and direct the programming of uncore boxes.",
 	.example = "load --group hpc monitor",
 	.letters = "",
 	.required_operand = "load, check, show or drop",

@@ -14,9 +14,12 @@ static struct quantity reading_of(const struct uncadapt_entry *entry)
 
 	if (entry->problem)
 		return result;
-	if (*entry->unit)
+	if (entry->setting)
+		snprintf(result.number, sizeof(result.number), "%s", entry->setting);
+	else if (*entry->unit)
 		return quantity_scaled(entry->value, entry->unit);
-	snprintf(result.number, sizeof(result.number), "0x%016" PRIx64, entry->integer);
+	else
+		snprintf(result.number, sizeof(result.number), "0x%016" PRIx64, entry->integer);
 	return result;
 }
 
@@ -76,9 +79,10 @@ static int run_read(const struct options *options)
 const struct command read_command = {
 	.name = "read",
 	.synopsis = "NAME|ADDRESS... [-d DEVICES]",
-	.summary = "Read registers and temperatures once",
-	.details = "A register is named as 'uncadapt list' shows it, or by its address.",
-	.example = "temp.package 0x611 -d node0",
+	.summary = "Read registers, settings and temperatures once",
+	.details = "A register is named as 'uncadapt list' shows it, or by its address, and\n"
+		   "0x620:6:0 is a range of its bits.",
+	.example = "temp.package uncore.max 0x611 -d node0",
 	.letters = "d:",
 	.required_operand = "a name or an address",
 	.max_operands = INT_MAX,
