@@ -12,17 +12,33 @@
 
 #define EVERY_INSTANCE UAD_BOX_ADDRESS(0, UAD_BOX_EVERY, 0)
 
-/* What the registers' names start with. The first that fits holds. */
-static const char *const kinds[] = {
-	"IMC_UCLK", "IMC", "EDC_ECLK", "EDC_UCLK", "CBOX", "CHA", "PCU"
+/* What a register's name starts with, and a PMU's after "uncore_". The first that fits holds. */
+static const struct kind {
+	const char *name;
+	enum uad_box_type type;
+} kinds[] = {
+	{ "IMC_UCLK", UAD_BOX_IMC_UCLK }, { "IMC", UAD_BOX_IMC },  { "EDC_ECLK", UAD_BOX_EDC_ECLK },
+	{ "EDC_UCLK", UAD_BOX_EDC_UCLK }, { "CBOX", UAD_BOX_CHA }, { "CHA", UAD_BOX_CHA },
+	{ "PCU", UAD_BOX_PCU },		  { "", UAD_BOX_NONE },
 };
+
+static const struct kind *kind_of(const char *name)
+{
+	const struct kind *kind = kinds;
+
+	while (!text_after(name, kind->name))
+		kind++;
+	return kind;
+}
 
 static int kind_length(const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (text_after(name, kinds[i]))
-			return (int)strlen(kinds[i]);
-	return 0;
+	return (int)strlen(kind_of(name)->name);
+}
+
+enum uad_box_type box_type_of_pmu(const char *pmu)
+{
+	return kind_of(text_after(pmu, "uncore_") ?: "")->type;
 }
 
 /* A package has one power control unit, which therefore needs no number. */

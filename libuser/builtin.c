@@ -197,6 +197,9 @@ const struct definition builtin_definitions[] = {
 	/* All the boxes of a ring or mesh count the same clock, so each row names one. */
 	{ "freq.uncore", WITH_QPI | BROADWELL_DE | KNIGHTS_LANDING | SKYLAKE_SP | ICE_LAKE_SP,
 	  "{uncore_ubox/config=0xff/} / seconds" },
+	/* The module cannot program a UBox, so without Linux's driver it takes a general counter. */
+	{ "freq.uncore", HASWELL_EP | BROADWELL_EP, "{uncore_cbox_0/config=0x00/} / seconds" },
+	{ "freq.uncore", KNIGHTS_LANDING | SKYLAKE_SP, "{uncore_cha_0/config=0x00/} / seconds" },
 	{ "freq.uncore", SAPPHIRE_RAPIDS | BIRCH_STREAM, "{uncore_cha_0/config=0x01/} / seconds" },
 	{ "freq.uncore", SANDY_BRIDGE_CLIENT | HASWELL_CLIENT | SKYLAKE_CLIENT,
 	  "{uncore_cbox_0/config=0xff/} / seconds" },

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "direct.h"
 #include "error.h"
 #include "machine.h"
 #include "period.h"
@@ -100,7 +101,10 @@ int machine_check_grant(const struct machine *machine, struct uncadapt_error *er
 		return 0;
 	return fail(
 		error, UNCADAPT_ERR_POLICY,
-		"the module's policy grants this user nothing; run as root or with CAP_PERFMON, or ask an administrator for: uncadapt policy load --group GROUP monitor");
+		"the module's policy grants this user nothing; run as root or with CAP_PERFMON, or ask an administrator for: uncadapt policy load --group GROUP monitor%s",
+		direct_is_used(machine) ?
+			"; the uncore's events also need 'modprobe intel-uncore', or 'uncadapt policy load direct' in place of monitor" :
+			"");
 }
 
 static int explain_register(const struct uad_channel *channel, struct uncadapt_error *error)

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 #include "error.h"
-#include "libpfm.h"
+#include "libpfm_direct.h"
 #include "papi.h"
 #include "perf.h"
 
@@ -226,8 +226,8 @@ static int encode_generic(const struct request *request, const pfm_event_info_t 
 		flags_of(!attr.exclude_user, !attr.exclude_kernel), request->error);
 }
 
-/* Returns 1 if @pmu has no such event. */
-static int encode(const struct request *request, const struct libpfm_pmu *pmu, const char *kernel)
+static int encode_event(const struct request *request, const struct libpfm_pmu *pmu,
+			const char *kernel)
 {
 	char name[2 * MAX_ITEM_LENGTH];
 	const int length = snprintf(name, sizeof(name), "%s::%s", pmu->info.name, request->event);
@@ -241,6 +241,19 @@ static int encode(const struct request *request, const struct libpfm_pmu *pmu, c
 	snprintf(name + length, sizeof(name) - length, "%s", request->attributes);
 	return *kernel ? encode_hardware(request, &info, name, kernel) :
 			 encode_generic(request, &info, name);
+}
+
+/* Returns 1 if @pmu has no such event. */
+static int encode(const struct request *request, const struct libpfm_pmu *pmu, const char *kernel)
+{
+	struct libpfm encoder = *request->pfm;
+	struct request direct = *request;
+
+	if (pmu->info.is_present)
+		return encode_event(request, pmu, kernel);
+	direct.pfm = &encoder;
+	return libpfm_direct_encoder(&encoder, request->error) ?:
+								 encode_event(&direct, pmu, kernel);
 }
 
 /* libpfm4 looks for some boxes under a name that Linux does not use, but their vendor names work. */
@@ -317,7 +330,7 @@ int papi_resolve(struct source *source, struct machine *machine, const char *tex
 
 	if (err)
 		return err;
-	request.pfm = libpfm_enter(machine, &cause);
+	request.pfm = libpfm_direct_enter(machine, &cause);
 	if (!request.pfm)
 		return request.pmu ? fail_with(error, &cause) : 1;
 	err = request.pmu ? resolve_prefixed(&request) : resolve_bare(&request);
@@ -331,7 +344,7 @@ struct family {
 	struct pmu_name kind; /* Linux's name */
 	const char *stem; /* libpfm4's, with no number */
 	const char *numbers;
-	enum uad_scope scope;
+	const struct uad_pmu *first;
 };
 
 /* Offers the event on the whole range of boxes, or else on those that the pattern picks. */
@@ -339,7 +352,8 @@ static int offer_name(const struct family *family, const char *event, const char
 {
 	const struct browser *browser = family->browser;
 	char name[2 * MAX_ITEM_LENGTH];
-	const struct offer offer = { name, "count", description, family->scope };
+	const struct offer offer = { name, "count", description, pmu_scope(family->first),
+				     family->first };
 	int err = 0;
 
 	snprintf(name, sizeof(name), "%s%s::%s", family->stem, family->numbers, event);
@@ -387,7 +401,7 @@ static int offer_pmu(const struct libpfm *pfm, const struct browser *browser,
 
 	if (!first || (suffix && strcmp(first->name, pmu->kernel.text)))
 		return 0;
-	family.scope = pmu_scope(first);
+	family.first = first;
 	family.numbers = suffix ? pmu_box_numbers(machine, family.kind.text) : "";
 	family.stem = arena_strndup(&machine->arena, pmu->info.name,
 				    strlen(pmu->info.name) - (suffix ? suffix - 1 : 0));
@@ -402,7 +416,8 @@ static int offer_pmu(const struct libpfm *pfm, const struct browser *browser,
 /* Without libpfm4 there is nothing to offer. */
 int papi_browse(const struct browser *browser)
 {
-	const struct libpfm *pfm = browser->pattern ? libpfm_enter(browser->machine, NULL) : NULL;
+	const struct libpfm *pfm =
+		browser->pattern ? libpfm_direct_enter(browser->machine, NULL) : NULL;
 	int err = 0;
 
 	if (!pfm)

@@ -76,7 +76,8 @@ static int find_owner(struct machine *machine, const char *name, struct pmu_name
 		struct sysfs_text terms;
 		const char *file = name;
 
-		if (!pmu_leads_kind(machine, pmu) || !sysfs_read_event(&terms, pmu->name, &file))
+		if (!pmu_leads_kind(machine, pmu) ||
+		    !sysfs_read_event(&terms, machine, pmu->name, &file))
 			continue;
 		if (*owner->text && strcmp(owner->text, kind.text))
 			return fail(
@@ -141,15 +142,15 @@ static int offer_event(const struct browser *browser, const struct uad_pmu *pmu,
 
 	snprintf(name, sizeof(name), "%s/%s/", kind.text, event);
 	if (!browser_wants(browser, name) ||
-	    sysfs_read(&terms, pmu->name, "events/%s.snapshot", event) ||
-	    !sysfs_read(&terms, pmu->name, "events/%s", event))
+	    sysfs_read(&terms, browser->machine, pmu->name, "events/%s.snapshot", event) ||
+	    !sysfs_read(&terms, browser->machine, pmu->name, "events/%s", event))
 		return 0;
-	if (!sysfs_read(&unit, pmu->name, "events/%s.unit", event))
+	if (!sysfs_read(&unit, browser->machine, pmu->name, "events/%s.unit", event))
 		strcpy(unit.text, "count");
 	snprintf(description, sizeof(description), "%.200s%s", terms.text,
 		 pmu_find(browser->machine, kind.text, pmu) ? ", summed over the boxes" : "");
 	return browser->visit(browser,
-			      &(struct offer){ name, unit.text, description, pmu_scope(pmu) });
+			      &(struct offer){ name, unit.text, description, pmu_scope(pmu), pmu });
 }
 
 /* The events that the kernel names. */
@@ -161,7 +162,7 @@ int perf_browse(const struct browser *browser)
 		struct text_list events = {};
 
 		if (pmu_leads_kind(browser->machine, pmu))
-			events = sysfs_list(&browser->machine->arena, pmu->name, "events");
+			events = sysfs_list(browser->machine, pmu->name, "events");
 		for (uint32_t i = 0; i < events.count && !err; i++)
 			err = offer_event(browser, pmu, events.items[i]);
 	}

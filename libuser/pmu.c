@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "direct.h"
 #include "error.h"
 #include "pmu.h"
 #include "sysfs.h"
@@ -109,6 +110,11 @@ int pmu_fail_absent(struct machine *machine, const char *name, struct uncadapt_e
 	if (pmu_find(machine, kind.text, NULL))
 		return fail(error, UNCADAPT_ERR_UNAVAILABLE, "this part has no box %s, only %s%s%s",
 			    name, kind.text, *numbers ? "_" : "", numbers);
+	if (direct_lacks_kind(machine, kind.text))
+		return fail(
+			error, UNCADAPT_ERR_UNAVAILABLE,
+			"only Linux's driver offers the box %s, and it is not loaded; as root, try: modprobe intel-uncore",
+			name);
 
 	for (uint32_t i = 0; i < machine->pmu_count; i++) {
 		nearest_offer(&nearest, &machine->arena, pmu_kind(machine->pmus[i].name).text);
@@ -149,7 +155,7 @@ int pmu_add_channel(struct source *source, struct machine *machine, const char *
 	source->skips_absent = !is_spelt(pmu->name, name);
 	source->is_energy = text_after(pmu->name, "power");
 	source->is_per_cache = is_per_cache(pmu);
-	if (source->is_per_cache && sysfs_read(&readers, pmu->name, "cpumask"))
+	if (source->is_per_cache && sysfs_read(&readers, machine, pmu->name, "cpumask"))
 		source->readers = arena_strndup(&machine->arena, readers.text, SIZE_MAX);
 	return 0;
 }

@@ -2,6 +2,7 @@
 /* From a plan whose channels have been tried to the layout of what can really be measured. */
 #include <string.h>
 
+#include "direct.h"
 #include "error.h"
 #include "holders.h"
 #include "plan.h"
@@ -14,14 +15,17 @@ static bool is_absent(const struct source *source, const struct uad_channel *cha
 }
 
 /* The kernel has one answer for a bad event and for the other half of a hybrid part. */
-static int explain(const struct planned_channel *planned, struct uncadapt_error *error)
+static int explain(const struct plan *plan, const struct planned_channel *planned,
+		   struct uncadapt_error *error)
 {
 	const char *pmu = planned->channel.pmu;
 	struct sysfs_text cpus;
 
+	if (direct_has_pmu(plan->machine, pmu))
+		return direct_explain(&planned->channel, planned->device, error);
 	if (planned->channel.error != -ENOENT || !text_after(pmu, "cpu_"))
 		return machine_explain(&planned->channel, error);
-	if (!sysfs_read(&cpus, pmu, "cpus"))
+	if (!sysfs_read(&cpus, plan->machine, pmu, "cpus"))
 		return fail(error, UNCADAPT_ERR_UNAVAILABLE,
 			    "%s is another kind of core than %s counts on",
 			    device_name(planned->device).text, pmu);
@@ -35,7 +39,7 @@ static int explain(const struct planned_channel *planned, struct uncadapt_error 
 static int explain_refusal(const struct plan *plan, const struct planned_channel *planned,
 			   struct uncadapt_error *error)
 {
-	const int err = explain(planned, error);
+	const int err = explain(plan, planned, error);
 
 	if (planned->channel.error == -EBUSY)
 		holders_append(plan->machine, planned->device, planned->channel.pmu, error);
@@ -61,7 +65,7 @@ static int judge_series(const struct plan *plan, const struct program *program,
 	}
 	for (uint32_t i = 0; i < program->operand_count; i++)
 		if (absent[i] && !(present >> i & 1))
-			return explain(absent[i], error);
+			return explain(plan, absent[i], error);
 	return 0;
 }
 
@@ -287,6 +291,21 @@ static int check_event(const struct plan *plan, const struct planned_event *even
 	return err;
 }
 
+/* A pattern drops in silence what the user may not have, but for this there is a simple cure. */
+static void note_unprogrammed(const struct plan *plan, struct layout *layout)
+{
+	for (const struct planned_channel *planned = plan->channels;
+	     planned < plan->channels + plan->channel_count; planned++) {
+		struct uncadapt_error cause;
+
+		if (planned->channel.error == -EROFS) {
+			explain(plan, planned, &cause);
+			layout_notice(layout, "the boxes' events are left out: %s", cause.message);
+			return;
+		}
+	}
+}
+
 int plan_settle(struct plan *plan, struct layout *layout, struct uncadapt_error *error)
 {
 	int err = 0;
@@ -305,5 +324,6 @@ int plan_settle(struct plan *plan, struct layout *layout, struct uncadapt_error 
 		else if (event->problem)
 			err = check_event(plan, event, layout, error);
 	}
+	note_unprogrammed(plan, layout);
 	return err;
 }

@@ -154,6 +154,16 @@ static int fail_unknown(struct machine *machine, const char *name, struct uncada
 	return err;
 }
 
+/* Most are not MSRs, so their names need no "msr:". */
+static bool names_box_register(const struct machine *machine, const char *text)
+{
+	char name[2 * UAD_NAME_SIZE];
+	struct uad_register reg;
+
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(text, ":"), text);
+	return box_register_named(machine, name, &reg);
+}
+
 int source_resolve(struct source *source, struct machine *machine, const char *text,
 		   struct uncadapt_error *error)
 {
@@ -161,8 +171,8 @@ int source_resolve(struct source *source, struct machine *machine, const char *t
 	int err;
 
 	*source = (struct source){ text, .unit = "count", .scale = 1, .only_cpu = UAD_NO_CPU };
-	if (reg)
-		return resolve_register(source, machine, reg, error);
+	if (reg || names_box_register(machine, text))
+		return resolve_register(source, machine, reg ?: text, error);
 	if (strstr(text, "::"))
 		return papi_resolve(source, machine, text, error);
 	err = perf_resolve(source, machine, text, error);

@@ -30,6 +30,7 @@ struct offer {
 	const char *unit;
 	const char *description;
 	enum uad_scope scope;
+	const struct uad_pmu *pmu; /* the first that has it */
 };
 
 struct browser {

@@ -2,6 +2,7 @@
 #ifndef UNCADAPT_SYSFS_H
 #define UNCADAPT_SYSFS_H
 
+#include "machine.h"
 #include "text.h"
 
 #define SYSFS_PMUS "/sys/bus/event_source/devices"
@@ -11,11 +12,13 @@ struct sysfs_text {
 	char text[4096];
 };
 
-PRINTF_LIKE(3)
-bool sysfs_read(struct sysfs_text *content, const char *pmu, const char *format, ...);
-bool sysfs_read_event(struct sysfs_text *terms, const char *pmu, const char **name);
+PRINTF_LIKE(4)
+bool sysfs_read(struct sysfs_text *content, const struct machine *machine, const char *pmu,
+		const char *format, ...);
+bool sysfs_read_event(struct sysfs_text *terms, const struct machine *machine, const char *pmu,
+		      const char **name);
 void sysfs_suggest(struct nearest *nearest);
-struct text_list sysfs_list(struct arena *arena, const char *pmu, const char *directory);
+struct text_list sysfs_list(struct machine *machine, const char *pmu, const char *directory);
 bool sysfs_lists_cpu(const char *list, uint32_t cpu);
 
 #endif

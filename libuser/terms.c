@@ -97,16 +97,15 @@ static int apply_field(struct encoder *encoder, struct term_text term)
 		encoder->event.config[word] = value;
 		return 0;
 	}
-	if (sysfs_read(&format, encoder->pmu, "format/%s", term.name))
+	if (sysfs_read(&format, encoder->machine, encoder->pmu, "format/%s", term.name))
 		return set_field(encoder, term, format.text);
 	return TEXT_INDEX(idle_terms, term.name) < 0;
 }
 
 static int fail_unknown(const struct encoder *encoder, struct term_text term)
 {
-	struct arena *arena = &encoder->machine->arena;
-	const struct text_list fields = sysfs_list(arena, encoder->pmu, "format");
-	const struct text_list events = sysfs_list(arena, encoder->pmu, "events");
+	const struct text_list fields = sysfs_list(encoder->machine, encoder->pmu, "format");
+	const struct text_list events = sysfs_list(encoder->machine, encoder->pmu, "events");
 	const struct pmu_name kind = pmu_kind(encoder->pmu);
 
 	if (!fields.count && !events.count)
@@ -147,14 +146,14 @@ static int apply_sysfs_event(struct encoder *encoder, const char *name, const ch
 	struct sysfs_text content;
 	const char *scale = content.text;
 
-	if (sysfs_read(&content, encoder->pmu, "events/%s.snapshot", name))
+	if (sysfs_read(&content, encoder->machine, encoder->pmu, "events/%s.snapshot", name))
 		return fail(encoder->error, UNCADAPT_ERR_UNAVAILABLE,
 			    "it is a level, and the module reads a PMU's events only as counts");
-	if (sysfs_read(&content, encoder->pmu, "events/%s.scale", name) &&
+	if (sysfs_read(&content, encoder->machine, encoder->pmu, "events/%s.scale", name) &&
 	    !text_to_double(&scale, &source->scale))
 		return fail(encoder->error, UNCADAPT_ERR_UNAVAILABLE,
 			    "the kernel gives '%.40s' as its scale", scale);
-	if (sysfs_read(&content, encoder->pmu, "events/%s.unit", name))
+	if (sysfs_read(&content, encoder->machine, encoder->pmu, "events/%s.unit", name))
 		source->unit = arena_strndup(&encoder->machine->arena, content.text, SIZE_MAX);
 	return source->unit ? apply_definition(encoder, terms) : fail_memory(encoder->error);
 }
@@ -168,7 +167,7 @@ static int apply_event(struct encoder *encoder, const char *name)
 	uint64_t raw;
 	int err;
 
-	if (sysfs_read_event(&terms, encoder->pmu, &name))
+	if (sysfs_read_event(&terms, encoder->machine, encoder->pmu, &name))
 		return apply_sysfs_event(encoder, name, terms.text);
 	if (digits && text_to_number(&digits, text_after(digits, "0x") ? 0 : 16, &raw) &&
 	    !*digits) {

@@ -125,8 +125,8 @@ static int offer_event(const struct browser *browser, const struct vendor_event 
 	pmu = pmu_find(browser->machine, event->pmu, NULL);
 	if (!pmu)
 		return 0;
-	return browser->visit(
-		browser, &(struct offer){ name, event->unit, event->description, pmu_scope(pmu) });
+	return browser->visit(browser, &(struct offer){ name, event->unit, event->description,
+							pmu_scope(pmu), pmu });
 }
 
 int vendor_browse(const struct browser *browser)
