@@ -71,8 +71,6 @@ struct uncadapt_session *uncadapt_open(const char *events, const char *devices, 
 int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error);
 /* Takes a last sample. What is left can still be drained. */
 int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error);
-/* Fails if a setting no longer has its leased value. Registers given as such are not compared. */
-int uncadapt_lease_check(struct uncadapt_lease *lease, struct uncadapt_error *error);
 /* Accepts NULL. In a forked child it leaves the parent's sampling running. */
 void uncadapt_close(struct uncadapt_session *session);
 
@@ -264,6 +262,8 @@ struct uncadapt_lease;
 /* Holds until uncadapt_release(), the end of this process, an exec, or the end of the grant. */
 struct uncadapt_lease *uncadapt_lease(const char *settings, const char *devices,
 				      struct uncadapt_error *error);
+/* Fails if a setting no longer has its leased value. Registers given as such are not compared. */
+int uncadapt_lease_check(struct uncadapt_lease *lease, struct uncadapt_error *error);
 /* Accepts NULL. In a forked child it leaves the parent's lease in force. */
 void uncadapt_release(struct uncadapt_lease *lease);
 /* Holds until uncadapt_reset(), the end of the grant, or the module's unloading. */

@@ -8,13 +8,32 @@
 user="setpriv --reuid=2001 --regid=2001 --clear-groups"
 cd "$TMPDIR" || exit
 printf 'read TSC\nread 0x1a4\n' >reads
-echo 'write 0x1a4 mask 0xf' >writes
+echo 'write 0x1a0' >writes
 mount -t securityfs security /sys/kernel/security
 
-ktap_ok "with no lockdown, a write rule loads" uncadapt policy load writes
+# The emulator keeps what is written to MISC_ENABLE.
+misc_enable() {
+	dd if=/dev/cpu/0/msr bs=8 count=1 iflag=skip_bytes skip=$((0x1a0)) status=none | od -An -tx8
+}
+
+# write_byte OCTAL: as the user, to that register.
+# shellcheck disable=SC2086,SC2317
+write_byte() {
+	printf '%b\0\0\0\0\0\0\0' "\\0$1" |
+		$user dd of=/dev/uncadapt/cpu0 bs=8 oflag=seek_bytes seek=$((0x1a0)) conv=notrunc status=none
+}
+
+first=$(misc_enable)
+ktap_ok "with no lockdown, a write rule loads" uncadapt policy load --user 2001 writes
+ktap_ok "and writes" write_byte 11
 echo integrity >/sys/kernel/security/lockdown
-fails "integrity: it does not" 1 "writes:1: .*lockdown.*read-only" uncadapt policy load writes
-fails "and an older one writes nothing" 1 "lockdown.*booting" uncadapt write 0x1a4:3:0=1
+fails "integrity: it writes no more" 1 "not permitted" write_byte 1
+# shellcheck disable=SC2086
+fails "and the tool says why" 1 "lockdown.*booting" $user uncadapt write 0x1a0=1
+ktap_equal "and the register stays" "$(misc_enable)" " 0000000000000009"
+uncadapt policy drop writes
+ktap_equal "but an earlier write is still undone" "$(misc_enable)" "$first"
+fails "a write rule does not load" 1 "writes:1: .*lockdown.*read-only" uncadapt policy load writes
 ktap_ok "read rules do" uncadapt policy load --user 2001 reads
 # shellcheck disable=SC2086
 {

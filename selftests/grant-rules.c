@@ -7,7 +7,6 @@
 #include "raw-paths.h"
 
 #define UNKNOWN	  0x1a4
-#define CAS_WRITE 0xc04
 #define BOTH	  "\nread 0x611\nevent uncore_imc_0"
 
 static int attempt(uid_t user, const char *device, size_t path, uint64_t address)

@@ -5,7 +5,7 @@ BENCH_KERNEL ?= 6.12
 PARTS ?=
 
 BENCH_DIR := $(O)/selftests/bench
-BENCH_PROGRAMS := $(addprefix $(BENCH_DIR)/, drain-cost read-cost run-cost tick-cost)
+BENCH_PROGRAMS := $(addprefix $(BENCH_DIR)/, drain-cost read-cost run-cost tick-cost write-cost)
 BENCH_OBJECTS := $(patsubst %.c,$(O)/obj/%.o,$(wildcard selftests/bench/*.c))
 
 .PHONY: bench bench-module bench-programs

@@ -63,7 +63,7 @@ int msr_open(int cpu)
 	int fd;
 
 	snprintf(path, sizeof(path), "/dev/cpu/%d/msr", cpu);
-	fd = open(path, O_RDONLY);
+	fd = open(path, O_RDWR);
 	ktap_require(fd >= 0);
 	return fd;
 }
@@ -72,6 +72,15 @@ void msr_read(int fd, int count)
 {
 	while (count--)
 		ktap_require(!read_register(fd, TSC, NULL));
+}
+
+long ipis_to_others(int cpus)
+{
+	long sum = 0;
+
+	for (int cpu = 1; cpu < cpus; cpu++)
+		sum += interrupts("CAL:", cpu);
+	return sum;
 }
 
 void require_library(bool ok, const struct uncadapt_error *error)

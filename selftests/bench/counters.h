@@ -18,6 +18,9 @@ void perf_group_read(int leader, int count);
 int msr_open(int cpu);
 void msr_read(int fd, int count);
 
+/* That all CPUs but the first have had. */
+long ipis_to_others(int cpus);
+
 /* Ends the program with the library's message unless @ok. */
 void require_library(bool ok, const struct uncadapt_error *error);
 

@@ -78,15 +78,6 @@ static const struct way {
 	{ "msr-pread", open_msr, pread_each },
 };
 
-static long ipis(void)
-{
-	long sum = 0;
-
-	for (int cpu = 1; cpu < cpus; cpu++)
-		sum += interrupts("CAL:", cpu);
-	return sum;
-}
-
 /* The cheapest batch, since the kernel's own work falls into some. */
 static void measure(const struct way *way)
 {
@@ -94,7 +85,7 @@ static void measure(const struct way *way)
 	long before;
 
 	way->open();
-	before = ipis();
+	before = ipis_to_others(cpus);
 	for (int left = BATCHES; left; left--) {
 		const uint64_t start = now_ns();
 		uint64_t elapsed;
@@ -106,7 +97,8 @@ static void measure(const struct way *way)
 	}
 	printf("cost %f\n", (double)least / REPEATS);
 	if (cpus > 1)
-		printf("ipis %f\n", (double)(ipis() - before) / (BATCHES * REPEATS) / (cpus - 1));
+		printf("ipis %f\n",
+		       (double)(ipis_to_others(cpus) - before) / (BATCHES * REPEATS) / (cpus - 1));
 }
 
 int main(int argc, char **argv)

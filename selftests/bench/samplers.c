@@ -52,14 +52,43 @@ static struct outcome stop_timer(void)
 
 static struct stream ring;
 
-static void start_ring(void)
+static void start_stream(const char *device, struct uad_channel *channels)
 {
-	struct uad_stream_config config =
-		plan(repeated(msr(TSC)), sampling.counters, sampling.period_ns,
-		     power_of_two_above(most_samples()));
+	struct uad_stream_config config = plan(channels, sampling.counters, sampling.period_ns,
+					       power_of_two_above(most_samples()));
 
 	config.watermark = config.ring_records - 1;
-	ring = stream_start("cpu0", config);
+	ring = stream_start(device, config);
+	ktap_require(ring.producer->cpu == 0);
+}
+
+static void start_ring(void)
+{
+	start_stream("cpu0", repeated(msr(TSC)));
+}
+
+/* Reads and writes of the simulated Haswell-EP's memory channels, which are in PCI space. */
+static void start_channels(void)
+{
+	static const char *const boxes[] = { "uncore_imc_0", "uncore_imc_1", "uncore_imc_4",
+					     "uncore_imc_5" };
+	struct uad_channel channels[2 * COUNT(boxes)];
+
+	ktap_require(sampling.counters == COUNT(channels));
+	for (size_t i = 0; i < COUNT(channels); i++)
+		channels[i] = event(boxes[i / 2], i % 2 ? CAS_WRITE : CAS_READ);
+	start_stream("node0", channels);
+}
+
+/* Every counter of its two cache slices, which are in MSRs. */
+static void start_slices(void)
+{
+	struct uad_channel channels[8];
+
+	ktap_require(sampling.counters == COUNT(channels));
+	for (size_t i = 0; i < COUNT(channels); i++)
+		channels[i] = event(i % 2 ? "uncore_cbox_1" : "uncore_cbox_0", 0x51 + i / 2);
+	start_stream("node0", channels);
 }
 
 static struct outcome stop_ring(void)
@@ -192,6 +221,8 @@ static const struct sampler {
 	{ "timer", start_timer, stop_timer, 1 },
 	{ "ring", start_ring, stop_ring, 1 },
 	{ "four-rings", start_ring, stop_ring, 4 },
+	{ "channels", start_channels, stop_ring, 1 },
+	{ "slices", start_slices, stop_ring, 1 },
 	{ "record", start_recorder, stop_recorder, 1 },
 	{ "perf-ring", start_perf_ring, stop_perf_ring, 1 },
 	{ "four-perf-rings", start_perf_ring, stop_perf_ring, 4 },

@@ -28,6 +28,7 @@ enum {
 	POWER_LIMIT = 0x610,
 	PKG_ENERGY = 0x611,
 	CAS_READ = 0x304,
+	CAS_WRITE = 0xc04,
 };
 
 #define LSTAR 0xc0000082

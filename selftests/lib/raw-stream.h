@@ -41,7 +41,7 @@ static inline struct uad_channel event(const char *pmu, uint64_t config)
 {
 	struct uad_channel channel = { .source = UAD_SOURCE_EVENT, .config = { config } };
 
-	snprintf(channel.pmu, sizeof(channel.pmu), "%s", pmu);
+	snprintf(channel.pmu, sizeof(channel.pmu), "%.*s", UAD_NAME_SIZE - 1, pmu);
 	return channel;
 }
 

@@ -26,7 +26,8 @@
 #define PC7	RESIDENCY(0x3fa, SIM_NODE, Q_PC7)
 
 #define ENERGY_BIAS(scope)	SETTING(0x1b0, scope, 6)
-#define DRAM_LIMITS		LIMIT(0x618, 0x280f0, 31), CONSTANT(0x61c, 0x2f012000280110)
+#define DRAM_LIMIT		LIMIT(0x618, 0x280f0, 31)
+#define DRAM_INFO		CONSTANT(0x61c, 0x2f012000280110)
 
 /* These fault on a chip that does not list them. The emulator reads any other unknown MSR as 0. */
 const u32 sim_optional_msrs[] = {
@@ -64,7 +65,8 @@ static const struct sim_msr intel[] = {
 };
 
 static const struct sim_msr xeon[] = {
-	DRAM_LIMITS,
+	DRAM_LIMIT,
+	DRAM_INFO,
 	THROTTLE(0x61b, Q_THROTTLE_DRAM),
 	CONSTANT(0x620, 0xc1e),
 	{ 0x621, MSR_RATIO, SIM_NODE, Q_FREQ_UNCORE },
@@ -409,8 +411,8 @@ static const struct sim_box_type zen4_umc = {
 #define COMMON_UNIT_DRAM ENERGY(0x619, SIM_NODE, Q_POWER_DRAM, 14)
 
 static const struct sim_msr sandybridge[] = {
-	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM), DRAM_LIMITS, ENERGY_BIAS(SIM_NODE),
-	ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14), C3, C6, C7, PC3, PC7,
+	COMMON_UNIT_DRAM, THROTTLE(0x61b, Q_THROTTLE_DRAM), DRAM_LIMIT, DRAM_INFO,
+	ENERGY_BIAS(SIM_NODE), ENERGY(0x639, SIM_NODE, Q_POWER_CORE, 14), C3, C6, C7, PC3, PC7,
 	{}
 };
 
@@ -419,7 +421,7 @@ static const struct sim_msr sapphirerapids[] = {
 	{}
 };
 
-#define LATER_XEON intel, xeon, energy_bias, aperf_mperf
+#define LATER_XEON(own) MSR_SETS(intel, xeon, energy_bias, aperf_mperf, own)
 
 static const struct sim_chip chips[] = {
 	{
@@ -441,7 +443,7 @@ static const struct sim_chip chips[] = {
 		.landmarks = LANDMARKS({ AT(0x2f1e, 16, 5), .node_id = 0x40, .node_map = 0x54 }),
 	}, {
 		"broadwell",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C3, C6, PC3)),
+		.msrs = LATER_XEON(MSRS(FIXED_UNIT_DRAM, C3, C6, PC3)),
 		.boxes = BOXES(&broadwell_core, &broadwell_imc, EP_QPI(0x6f32), &haswell_cbox,
 			       &ubox, &pcu),
 		.landmarks = LANDMARKS({ AT(0x6f1e, 16, 5), .node_id = 0x40, .node_map = 0x54 }),
@@ -456,7 +458,7 @@ static const struct sim_chip chips[] = {
 		.landmarks = LANDMARKS({ AT(0x7814, 5, 6) }, { AT(0x7817, 12, 1) }),
 	}, {
 		"skylake",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C6,
+		.msrs = LATER_XEON(MSRS(FIXED_UNIT_DRAM, C6,
 			/* Linux's driver lists these, and they never count. */
 			CONSTANT(0x3f8, 0), CONSTANT(0x3fa, 0), CONSTANT(0x3fc, 0), CONSTANT(0x3fe, 0))),
 		.boxes = BOXES(&skylake_core, &skylake_imc, &skylake_upi, &skylake_cha, &ubox, &pcu),
@@ -464,19 +466,19 @@ static const struct sim_chip chips[] = {
 				       { AT(0x2083, 30, 3), .box_mask = 0x9c, .boxes = 0x1b }),
 	}, {
 		"icelake",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(FIXED_UNIT_DRAM, C1, C6)),
+		.msrs = LATER_XEON(MSRS(FIXED_UNIT_DRAM, C1, C6)),
 		.boxes = BOXES(&spr_core, &icelake_imc, &spr_upi, &icelake_ubox),
 	}, {
 		"sapphirerapids",
-		.msrs = MSR_SETS(LATER_XEON, sapphirerapids),
+		.msrs = LATER_XEON(sapphirerapids),
 		.boxes = BOXES(&spr_core, &spr_imc, &spr_cha, &spr_upi, &spr_pcu),
 	}, {
 		"xeon-max",
-		.msrs = MSR_SETS(LATER_XEON, sapphirerapids),
+		.msrs = LATER_XEON(sapphirerapids),
 		.boxes = BOXES(&spr_core, &spr_imc, &spr_hbm, &spr_cha, &spr_upi),
 	}, {
 		"graniterapids",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C1, C6)),
+		.msrs = LATER_XEON(MSRS(COMMON_UNIT_DRAM, C1, C6)),
 		.boxes = BOXES(&spr_core, &granite_imc, &spr_cha, &spr_upi),
 	}, {
 		"alderlake",
@@ -487,11 +489,11 @@ static const struct sim_chip chips[] = {
 		.boxes = BOXES(&hybrid_core, &hybrid_atom),
 	}, {
 		"unknown",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C6)),
+		.msrs = LATER_XEON(MSRS(COMMON_UNIT_DRAM, C6)),
 		.boxes = BOXES(&haswell_core),
 	}, {
 		"unlisted",
-		.msrs = MSR_SETS(LATER_XEON, MSRS(COMMON_UNIT_DRAM, C6)),
+		.msrs = LATER_XEON(MSRS(COMMON_UNIT_DRAM, C6)),
 		.boxes = BOXES(&haswell_core, &spr_imc),
 	}, {
 		"zen2", .amd = true,

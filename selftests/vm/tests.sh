@@ -10,6 +10,12 @@ group=/sys/fs/cgroup/test
 read -r paranoid </proc/sys/kernel/perf_event_paranoid
 mkdir "$group"
 
+# A CPU that goes offline hands its boxes to another, which keeps them.
+box_readers() {
+	cat /sys/devices/uncore_*/cpumask 2>/dev/null | sort -u
+}
+first_readers=$(box_readers)
+
 # Leaves the machine as a test expects to find it, but for the module.
 clean_up() {
 	echo 1 >"$group/cgroup.kill"
@@ -26,7 +32,9 @@ clean_up() {
 		[ -d /sys/module/uncore_adapt ] || break
 		rmmod uncore_adapt || sleep 0.2
 	done
-	[ ! -d /sys/module/uncore_adapt ] && { [ -z "$UNCADAPT_CHIP" ] || sim_reset; }
+	[ ! -d /sys/module/uncore_adapt ] || return
+	[ -n "$UNCADAPT_CHIP" ] || return 0
+	sim_reset && { [ "$(box_readers)" = "$first_readers" ] || sim_reload_uncore; }
 }
 
 run_test() {

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# shellcheck shell=sh
+# Setting one field on every CPU.
+# guest: bench-smp virtual
+# guest: bench-wide virtual
+
+echo 'write MISC_ENABLE:38:38' >/tmp/write.policy
+quietly uncadapt policy load /tmp/write.policy
+# msr.ko at its cheapest, with no warning.
+echo on >/sys/module/msr/parameters/allow_writes
+
+cpus=$(nproc)
+measure "msr$cpus" write-cost msr 1ms
+# So slowly that each write is logged, and then so fast that the last are not.
+measure "logged$cpus" write-cost lease 100ms
+measure "unlogged$cpus" write-cost lease 1ms
+uncadapt policy drop write
