@@ -30,10 +30,10 @@ struct uad_author *uad_author_new(const struct uad_caller *caller, const void *l
 	kref_init(&author->kref);
 	author->lease = lease;
 	author->pid = get_pid(task_tgid(current));
-	author->user = caller ? caller->cred->euid : current_euid();
+	author->user = uad_responsible_user(caller ? caller->cred : current_cred());
 	if (caller) {
-		author->caller.cred = get_cred(caller->cred);
-		author->caller.privileged = caller->privileged;
+		author->cred = get_cred(caller->cred);
+		author->privileged = caller->privileged;
 		author->table = lease ? current->files : NULL;
 	}
 	return author;
@@ -43,8 +43,7 @@ static void free_author(struct kref *kref)
 {
 	struct uad_author *author = container_of(kref, struct uad_author, kref);
 
-	uad_caller_free(&author->caller);
-	put_cred(author->caller.cred);
+	put_cred(author->cred);
 	put_pid(author->pid);
 	kfree(author);
 }

@@ -10,11 +10,12 @@
 /* Who made some writes, kept for as long as one of them holds. */
 struct uad_author {
 	struct kref kref;
-	struct uad_caller caller; /* with no cred if the module wrote for its streams */
+	const struct cred *cred; /* the opener's; NULL if the module wrote for its streams */
 	const void *lease; /* the open file or the box that has it; NULL for lasting writes */
 	fl_owner_t table; /* the file table whose close ends the lease */
 	struct pid *pid;
 	kuid_t user;
+	bool privileged;
 };
 
 struct uad_author *uad_author_new(const struct uad_caller *caller, const void *lease);

@@ -33,7 +33,7 @@ static int address_batch(u32 device, struct uad_access *accesses, u32 count)
 static int write_all(struct uad_gateway *gateway, struct uad_access *accesses, u32 count,
 		     bool is_lease)
 {
-	if (!gateway->may_write) {
+	if (!gateway->caller.may_write) {
 		for (u32 i = 0; i < count; i++)
 			accesses[i].error = -EBADF;
 		return 0;

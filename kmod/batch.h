@@ -8,7 +8,6 @@
 struct uad_gateway {
 	struct uad_caller caller;
 	u32 device;
-	bool may_write;
 	bool may_have_leases;
 };
 

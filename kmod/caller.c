@@ -12,9 +12,10 @@
 static DEFINE_SPINLOCK(views_lock);
 
 /* In open(). */
-void uad_caller_init(struct uad_caller *caller, const struct cred *cred)
+void uad_caller_init(struct uad_caller *caller, const struct file *file)
 {
-	caller->cred = cred;
+	caller->cred = file->f_cred;
+	caller->may_write = file->f_mode & FMODE_WRITE;
 	/* As perfmon_capable(), but an ordinary user's open() is not a denial to audit. */
 	caller->privileged = ns_capable_noaudit(&init_user_ns, CAP_PERFMON) ||
 			     ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
@@ -23,6 +24,18 @@ void uad_caller_init(struct uad_caller *caller, const struct cred *cred)
 void uad_caller_free(struct uad_caller *caller)
 {
 	kvfree(rcu_dereference_protected(caller->view, true));
+}
+
+/* A user's containers may have thousands of ids, which must not each get an allowance. */
+kuid_t uad_responsible_user(const struct cred *cred)
+{
+	const struct user_namespace *ns = cred->user_ns;
+	kuid_t user = cred->euid;
+
+	for (; ns != &init_user_ns; ns = ns->parent)
+		if (!uid_eq(ns->owner, GLOBAL_ROOT_UID))
+			user = ns->owner;
+	return user;
 }
 
 static int compare_groups(const void *left, const void *right)

@@ -3,6 +3,7 @@
 #define UAD_CALLER_H
 
 #include <linux/cred.h>
+#include <linux/fs.h>
 #include <linux/rcupdate.h>
 
 #include "store.h"
@@ -25,11 +26,13 @@ struct uad_caller {
 	const struct cred *cred; /* the file's */
 	struct uad_view __rcu *view;
 	bool privileged;
+	bool may_write; /* the file is open for it */
 };
 
-void uad_caller_init(struct uad_caller *caller, const struct cred *cred);
+void uad_caller_init(struct uad_caller *caller, const struct file *file);
 void uad_caller_free(struct uad_caller *caller);
 int uad_caller_update(struct uad_caller *caller);
+kuid_t uad_responsible_user(const struct cred *cred);
 
 /* May sleep. Returns inside rcu_read_lock(), even with NULL for lack of memory. */
 static inline const struct uad_view *uad_view_enter(struct uad_caller *caller) __acquires(RCU)

@@ -18,6 +18,16 @@ struct hlist_head *uad_change_bucket(u64 address, u32 place)
 	return &places[hash_64(address ^ (u64)place << 16, UAD_PLACE_BITS)];
 }
 
+struct uad_change *uad_change_newest(u64 address, u32 place)
+{
+	struct uad_change *change;
+
+	hlist_for_each_entry(change, uad_change_bucket(address, place), by_place)
+		if (change->address == address && change->place == place)
+			break;
+	return change;
+}
+
 static bool reaches(const struct uad_change *change, u32 cpu, u32 going)
 {
 	return cpu != going && cpumask_test_cpu(cpu, &uad_ledger_cpus) &&

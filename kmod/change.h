@@ -38,6 +38,7 @@ extern struct cpumask uad_ledger_cpus;
 extern bool uad_ledger_is_asleep;
 
 struct hlist_head *uad_change_bucket(u64 address, u32 place); /* newest first */
+struct uad_change *uad_change_newest(u64 address, u32 place);
 u32 uad_change_cpu(const struct uad_change *change, u32 preferred, u32 going);
 void uad_change_free(struct uad_change *change);
 void uad_changes_settle(u32 going);

@@ -42,6 +42,7 @@ void uad_channels_release(struct uad_channels *channels);
 
 /* Interrupts off, on the CPU that uad_channels_acquire() chose. */
 void uad_channels_try(struct uad_channels *channels);
+void uad_channels_distrust(struct uad_channels *channels);
 u64 uad_channels_settle(struct uad_channels *channels, bool from_zero);
 void uad_channels_sample(struct uad_channels *channels, u64 now);
 void uad_channels_sample_unfloored(struct uad_channels *channels, u64 now);

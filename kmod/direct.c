@@ -18,8 +18,11 @@
 
 /* An event adds at most 255 in a cycle, and no box has a clock of 4 GHz. */
 #define MAX_COUNTS_PER_NS 1024
-/* So in this time a counter's low half cannot wrap twice. */
-#define CHECK_NS ((u64)U32_MAX / MAX_COUNTS_PER_NS)
+/* So in this time a counter's low half cannot pass its last value. */
+#define LOW_HALF_NS ((u64)U32_MAX / MAX_COUNTS_PER_NS)
+
+/* How often a select is read back. A reset, which tools begin with, shows at once. */
+#define CHECK_NS NSEC_PER_SEC
 
 /* A counter, two filters, the control and a select. */
 #define MAX_STEPS 5
@@ -44,7 +47,8 @@ struct uad_direct_event {
 	struct setting setting;
 	unsigned int counter;
 	u64 last; /* the counter's last reading */
-	u64 checked_at;
+	u64 read_at;
+	u64 check_at;
 	bool is_overwritten;
 };
 
@@ -113,6 +117,8 @@ static int check_rights(const struct uad_box *box, const struct setting *setting
 	const unsigned long counters = setting->counters;
 	unsigned int counter;
 
+	if (!caller->may_write)
+		return -EBADF;
 	for_each_set_bit(counter, &counters, UAD_BOX_COUNTERS) {
 		struct step steps[MAX_STEPS];
 		const u32 count = list_steps(steps, box, setting, counter);
@@ -276,40 +282,52 @@ void uad_direct_put(struct uad_event *event)
 	mutex_unlock(&direct_lock);
 }
 
-/* Nothing stops another program from taking the counter, or resetting it. */
-static noinline bool read_and_check(struct uad_direct_event *direct, u64 now)
+/* The next read also reads the select back. */
+void uad_direct_check_next(struct uad_event *event)
 {
-	const struct uad_port *ports = direct->box->ports;
-	const u64 most = (now - direct->checked_at + 2 * CHECK_NS) * MAX_COUNTS_PER_NS;
-	u64 count, select;
+	to_direct(event)->check_at = 0;
+}
 
-	if (direct->is_overwritten ||
-	    !uad_port_read(&ports[UAD_ROLE_COUNTER + direct->counter], direct->last, &count) ||
-	    !uad_port_read(&ports[UAD_ROLE_SELECT + direct->counter], UAD_NEVER_READ, &select))
-		return false;
-	if (select != select_value(direct->box, &direct->setting, direct->counter) ||
-	    (direct->last != UAD_NEVER_READ &&
-	     ((count - direct->last) & GENMASK_ULL(UAD_BOX_WIDTH - 1, 0)) > most)) {
-		WRITE_ONCE(direct->is_overwritten, true);
-		direct->checked_at = 0;
-		return false;
-	}
-	direct->last = count;
-	direct->checked_at = now;
+/* Between close readings a PCI box's low half will do: one access, where Linux makes two. */
+static bool read_counter(const struct uad_direct_event *direct, u64 elapsed, u64 *count)
+{
+	const struct uad_port *port = &direct->box->ports[UAD_ROLE_COUNTER + direct->counter];
+	u32 low;
+
+	if (elapsed >= LOW_HALF_NS || !uad_box_is_pci(direct->box->kind) ||
+	    !uad_port_read_low(port, &low) || low < (u32)direct->last)
+		return uad_port_read(port, direct->last, count);
+	*count = direct->last + (low - (u32)direct->last);
 	return true;
 }
 
-/* Between checks one read will do, which is half of what Linux's driver makes of a PCI box. */
+static noinline bool check_select(struct uad_direct_event *direct, u64 now)
+{
+	const struct uad_port *port = &direct->box->ports[UAD_ROLE_SELECT + direct->counter];
+	u64 select;
+
+	if (!uad_port_read(port, UAD_NEVER_READ, &select))
+		return false;
+	if (select != select_value(direct->box, &direct->setting, direct->counter))
+		WRITE_ONCE(direct->is_overwritten, true);
+	direct->check_at = now + CHECK_NS;
+	return true;
+}
+
+/* Nothing stops another program from taking the counter, or resetting it. */
 bool uad_direct_read(struct uad_event *event, u64 now, u64 *reading)
 {
 	struct uad_direct_event *direct = to_direct(event);
-	u32 low;
+	const u64 elapsed = now - direct->read_at;
 
-	if (now - direct->checked_at < CHECK_NS &&
-	    uad_port_read_low(&direct->box->ports[UAD_ROLE_COUNTER + direct->counter], &low))
-		direct->last += (u32)(low - direct->last);
-	else if (!read_and_check(direct, now))
+	if (direct->is_overwritten || !read_counter(direct, elapsed, reading) ||
+	    (now >= direct->check_at && !check_select(direct, now)))
 		return false;
-	*reading = direct->last;
-	return true;
+	if (direct->last != UAD_NEVER_READ &&
+	    ((*reading - direct->last) & GENMASK_ULL(UAD_BOX_WIDTH - 1, 0)) >
+		    (elapsed + LOW_HALF_NS) * MAX_COUNTS_PER_NS)
+		WRITE_ONCE(direct->is_overwritten, true);
+	direct->last = *reading;
+	direct->read_at = now;
+	return !direct->is_overwritten;
 }

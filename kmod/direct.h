@@ -11,5 +11,6 @@ bool uad_direct_allowed(const struct uad_event *event, struct uad_caller *caller
 
 /* On the event's CPU, with interrupts off. */
 bool uad_direct_read(struct uad_event *event, u64 now, u64 *reading);
+void uad_direct_check_next(struct uad_event *event);
 
 #endif

@@ -44,8 +44,7 @@ static int uad_open(struct inode *inode, struct file *file)
 	if (!self)
 		return -ENOMEM;
 	self->gateway.device = device;
-	self->gateway.may_write = file->f_mode & FMODE_WRITE;
-	uad_caller_init(&self->gateway.caller, file->f_cred);
+	uad_caller_init(&self->gateway.caller, file);
 	init_waitqueue_head(&self->readers);
 	uad_verdicts_init(&self->verdicts);
 	uad_listing_init(&self->listing);
@@ -61,7 +60,7 @@ static int uad_flush(struct file *file, fl_owner_t table)
 
 	/* First, so that its last record does not see a box's counter being restored. */
 	if (stream && table && READ_ONCE(stream->owner) == table)
-		uad_stream_stop(stream);
+		uad_stream_disown(stream);
 	if (READ_ONCE(self->gateway.may_have_leases))
 		uad_ledger_end_lease(&self->gateway, table);
 	return 0;
@@ -138,9 +137,9 @@ static int reset(const struct file *file)
 
 	if (self->gateway.device != UAD_DEVICE_ALL)
 		return -EINVAL;
-	if (!self->gateway.may_write)
+	if (!self->gateway.caller.may_write)
 		return -EBADF;
-	return uad_ledger_reset(file->f_cred->euid,
+	return uad_ledger_reset(uad_responsible_user(file->f_cred),
 				self->gateway.caller.privileged &&
 					file_ns_capable(file, &init_user_ns, CAP_SYS_ADMIN));
 }

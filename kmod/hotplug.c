@@ -88,10 +88,17 @@ static int pci_bus_changed(struct notifier_block *block, unsigned long action, v
 		uad_boxes_look_again();
 	if (!may_be_box(to_pci_dev(dev)))
 		return NOTIFY_DONE;
-	if (action == BUS_NOTIFY_UNBIND_DRIVER || action == BUS_NOTIFY_DEL_DEVICE) {
+	switch (action) {
+	case BUS_NOTIFY_BIND_DRIVER:
+	case BUS_NOTIFY_UNBIND_DRIVER:
+	case BUS_NOTIFY_DEL_DEVICE:
 		uad_streams_box_going();
 		leave_box(to_pci_dev(dev), false);
-	} else if (action == BUS_NOTIFY_UNBOUND_DRIVER || action == BUS_NOTIFY_REMOVED_DEVICE) {
+		break;
+	case BUS_NOTIFY_BOUND_DRIVER:
+	case BUS_NOTIFY_DRIVER_NOT_BOUND:
+	case BUS_NOTIFY_UNBOUND_DRIVER:
+	case BUS_NOTIFY_REMOVED_DEVICE:
 		/* Until its removal is over, a search for boxes could find it again. */
 		leave_box(to_pci_dev(dev), action == BUS_NOTIFY_REMOVED_DEVICE);
 		uad_streams_box_gone();

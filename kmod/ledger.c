@@ -4,16 +4,19 @@
  * that undo.c can take it back. An author's later write to the same bits updates
  * that entry, and another author's lies over it.
  */
+#include <linux/sched.h>
 #include <linux/slab.h>
 #include <linux/user_namespace.h>
 
 #include "change.h"
 #include "ledger.h"
+#include "pace.h"
 #include "round.h"
 #include "topology.h"
 
 /* Only many users' lasting writes to one register come near this. */
 #define MAX_PLACE_CHANGES 256
+#define RESCHED_EVERY	  256
 
 /* Makes one CPU's write of a register that others may share atomic, and fixes their order. */
 static DEFINE_RAW_SPINLOCK(wide_lock);
@@ -27,7 +30,7 @@ static struct uad_change *new_change(struct uad_author *author, const struct uad
 {
 	const struct uad_access *access = write->access;
 	struct uad_change *change =
-		kmalloc(sizeof(*change), author->caller.cred ? GFP_KERNEL_ACCOUNT : GFP_KERNEL);
+		kmalloc(sizeof(*change), author->cred ? GFP_KERNEL_ACCOUNT : GFP_KERNEL);
 
 	if (change)
 		*change = (struct uad_change){
@@ -64,9 +67,26 @@ static int check_place(const struct uad_change *change, const struct hlist_head 
 			access->value = name_holder(other->author);
 			return -EBUSY;
 		}
-		count++;
+		if (++count == MAX_PLACE_CHANGES)
+			return -ENOSPC;
 	}
-	return count < MAX_PLACE_CHANGES ? 0 : -ENOSPC;
+	return 0;
+}
+
+/* A box has one author at a time, since its registers work together and are undone together. */
+static int check_box(const struct uad_change *change, struct uad_access *access)
+{
+	const struct uad_box *box = change->port->box;
+
+	for (const struct uad_port *port = box->ports; port < box->ports + UAD_ROLES; port++) {
+		const struct uad_change *other = uad_change_newest(port->address, change->place);
+
+		if (other && !uad_authors_match(other->author, change->author)) {
+			access->value = name_holder(other->author);
+			return -EBUSY;
+		}
+	}
+	return uad_box_is_driven(box) ? -EADDRINUSE : 0;
 }
 
 /* Enters the write, not yet applied, even if it is refused. */
@@ -75,18 +95,16 @@ static int enter(struct uad_round *round, struct uad_write *write, u32 job, unsi
 	struct uad_change *change = write->change;
 	struct hlist_head *bucket = uad_change_bucket(change->address, change->place);
 	const u32 cpu = uad_change_cpu(change, here, UAD_NO_CPU);
-	const int err = check_place(change, bucket, write->access);
+	int err = check_place(change, bucket, write->access);
 
+	if (!err && change->port)
+		err = check_box(change, write->access);
 	kref_get(&change->author->kref);
 	hlist_add_head(&change->by_place, bucket);
 	list_add_tail(&change->order, &uad_changes);
 	if (err)
 		return err;
-	if (cpu == UAD_NO_CPU)
-		return -ENXIO;
-	if (change->port && uad_box_is_driven(change->port->box))
-		return -EADDRINUSE;
-	return uad_round_add(round, job, cpu, 1);
+	return cpu == UAD_NO_CPU ? -ENXIO : uad_round_add(round, job, cpu, 1);
 }
 
 /* Other registers may move by themselves, or hold commands that read as 0. */
@@ -142,7 +160,7 @@ static void write_job(void *jobs, u32 job)
 
 /*
  * Moves the new value into its author's older changes, whose originals and order
- * are the ones that count. Returns whether one of them is covered, and must end instead.
+ * are the ones that count. Returns whether one of them does not show, and must end instead.
  */
 static bool merge(struct uad_change *change)
 {
@@ -152,7 +170,7 @@ static bool merge(struct uad_change *change)
 
 	hlist_for_each_entry_continue(older, by_place) {
 		const u64 both = older->bits & ~older->ending & change->bits;
-		const u64 moved = both & ~covered;
+		const u64 moved = older->is_applied ? both & ~covered : 0;
 
 		if (!both || !uad_changes_share_place(change, older))
 			continue;
@@ -160,7 +178,7 @@ static bool merge(struct uad_change *change)
 			covered |= both;
 			continue;
 		}
-		older->ending |= both & covered;
+		older->ending |= both & ~moved;
 		must_settle |= both != moved;
 		older->value = (older->value & ~moved) | (change->value & moved);
 		change->bits &= ~moved;
@@ -188,9 +206,11 @@ static int write_locked(struct uad_round *round, struct batch *batch, u32 count)
 
 		write->access->error = enter(round, write, i, here);
 		batch->has_failed |= write->access->error != 0;
+		if (i % RESCHED_EVERY == RESCHED_EVERY - 1)
+			cond_resched();
 	}
 	if (!batch->has_failed)
-		err = uad_round_run(round);
+		err = uad_round_run_unpaced(round);
 
 	for (u32 i = 0; i < count; i++) {
 		if (err || batch->has_failed) {
@@ -237,6 +257,9 @@ int uad_ledger_write(struct uad_author *author, struct uad_write *writes, u32 co
 	}
 	mutex_unlock(&uad_ledger_lock);
 
+	/* Not under the lock, for which exits and hotplug wait. A stream has been paced already. */
+	if (author->cred)
+		uad_pace_wait(round.cpus);
 	while (made--)
 		kfree(writes[made].change);
 	uad_round_free(&round);

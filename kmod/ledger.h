@@ -25,7 +25,7 @@ int uad_ledger_write(struct uad_author *author, struct uad_write *writes, u32 co
 void uad_ledger_end_lease(const void *lease, fl_owner_t table);
 int uad_ledger_reset(kuid_t user, bool everyone);
 void uad_ledger_recheck(void);
-void uad_ledger_leave_boxes(const struct uad_box *only);
+void uad_ledger_leave_boxes(struct uad_box *only);
 void uad_ledger_set_cpu(unsigned int cpu, bool is_online);
 void uad_ledger_set_asleep(bool is_asleep);
 

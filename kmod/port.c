@@ -72,17 +72,10 @@ bool uad_port_read(const struct uad_port *port, u64 last, u64 *value)
 	return true;
 }
 
-/* One access. Fails for all ones too, though a low half can hold that. */
+/* Of a PCI box. Fails for all ones too, though a low half can hold that. */
 bool uad_port_read_low(const struct uad_port *port, u32 *value)
 {
-	u64 msr;
-
-	if (uad_box_is_pci(port->box->kind))
-		return read_dword(port, 0, value) && *value != U32_MAX;
-	if (rdmsrq_safe(port->offset, &msr))
-		return false;
-	*value = msr;
-	return *value != U32_MAX;
+	return read_dword(port, 0, value) && *value != U32_MAX;
 }
 
 bool uad_port_write(const struct uad_port *port, u64 value)

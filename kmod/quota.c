@@ -3,7 +3,6 @@
 #include <linux/math64.h>
 #include <linux/moduleparam.h>
 #include <linux/slab.h>
-#include <linux/user_namespace.h>
 
 #include "quota.h"
 
@@ -33,18 +32,6 @@ struct uad_account {
 
 static DEFINE_MUTEX(accounts_lock);
 static LIST_HEAD(accounts);
-
-/* A user's containers may have thousands of ids, which must not each get an allowance. */
-static kuid_t payer(const struct cred *cred)
-{
-	const struct user_namespace *ns = cred->user_ns;
-	kuid_t user = cred->euid;
-
-	for (; ns != &init_user_ns; ns = ns->parent)
-		if (!uid_eq(ns->owner, GLOBAL_ROOT_UID))
-			user = ns->owner;
-	return user;
-}
 
 static struct uad_account *open_account(kuid_t user)
 {
@@ -86,7 +73,7 @@ int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
 	charge->ticks = config->period_ns ? DIV64_U64_ROUND_UP(NSEC_PER_SEC, config->period_ns) : 0;
 
 	mutex_lock(&accounts_lock);
-	account = open_account(payer(caller->cred));
+	account = open_account(uad_responsible_user(caller->cred));
 	if (account) {
 		account->streams++;
 		account->channels += charge->channels;

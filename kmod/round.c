@@ -60,18 +60,23 @@ static void run_queue(void *info)
 	queue->reads = 0;
 }
 
-/* May sleep first, and leaves the round empty. ENXIO: a CPU was offline, and was skipped. */
-int uad_round_run(struct uad_round *round)
+/* ENXIO: a CPU was offline, and was skipped. */
+int uad_round_run_unpaced(struct uad_round *round)
 {
-	int err = uad_pace_wait(round->cpus);
 	unsigned int cpu;
 
-	if (err)
-		return err;
 	uad_pace_call_many(round->cpus, run_queue, round);
 	for_each_cpu(cpu, round->cpus)
 		if (round->queues[cpu].reads)
-			err = -ENXIO;
+			return -ENXIO;
+	return 0;
+}
+
+/* The same, but it may sleep first, and leaves the round empty. */
+int uad_round_run(struct uad_round *round)
+{
+	const int err = uad_pace_wait(round->cpus) ?: uad_round_run_unpaced(round);
+
 	cpumask_clear(round->cpus);
 	return err;
 }

@@ -16,6 +16,7 @@ struct uad_round {
 int uad_round_init(struct uad_round *round, void (*run)(void *jobs, u32 job), void *jobs,
 		   u32 count);
 int uad_round_add(struct uad_round *round, u32 job, unsigned int cpu, u32 reads);
+int uad_round_run_unpaced(struct uad_round *round);
 int uad_round_run(struct uad_round *round);
 void uad_round_free(struct uad_round *round);
 

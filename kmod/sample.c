@@ -201,6 +201,14 @@ u64 uad_channels_settle(struct uad_channels *channels, bool from_zero)
 	return now;
 }
 
+/* Before a last sample, which must not count what another program has selected. */
+void uad_channels_distrust(struct uad_channels *channels)
+{
+	for (const struct uad_column *column = channels->events; column != channels->end; column++)
+		if (column->event && !column->event->perf)
+			uad_direct_check_next(column->event);
+}
+
 /* Gives the channels that cannot be read their error. */
 void uad_channels_try(struct uad_channels *channels)
 {

@@ -267,6 +267,7 @@ static void halt_here(void *info)
 
 	/* Its callback runs only on this CPU, so not now. */
 	hrtimer_try_to_cancel(&sampler->timer);
+	uad_channels_distrust(&sampler->channels);
 	mark(transition);
 	if (transition->record_flag == UAD_RECORD_PAUSE) {
 		uad_channels_invalidate(&sampler->channels, transition->registers_may_reset);

@@ -86,7 +86,7 @@ static void park(struct uad_stream *stream, bool registers_may_reset)
 
 static void resume(struct uad_stream *stream)
 {
-	if (find_home(stream) || state_of(stream) != UAD_STATE_PAUSED)
+	if (state_of(stream) != UAD_STATE_PAUSED || find_home(stream))
 		return;
 	uad_sampler_run(&stream->sampler, stream->home, UAD_RECORD_RESUME);
 	uad_ring_set_state(&stream->sampler.ring, UAD_STATE_RUNNING);
@@ -198,6 +198,17 @@ int uad_stream_stop(struct uad_stream *stream)
 		err = -EPIPE;
 	unlock_topology();
 	return err;
+}
+
+/* Its owner has closed it. One that has not started gives up its counters until someone does. */
+void uad_stream_disown(struct uad_stream *stream)
+{
+	lock_topology();
+	if (is_started(stream))
+		retire(stream, false);
+	else
+		leave_home(stream);
+	unlock_topology();
 }
 
 static bool is_allowed(const struct uad_stream *stream)
@@ -346,6 +357,7 @@ struct uad_stream *uad_stream_create(struct uad_caller *caller, u32 device,
 	if (!stream)
 		return ERR_PTR(-ENOMEM);
 	stream->caller = caller;
+	stream->owner = current->files;
 	stream->creator = get_pid(task_tgid(current));
 	stream->device = device;
 	stream->home = UAD_NO_CPU;

@@ -10,7 +10,7 @@
 struct uad_stream {
 	struct uad_sampler sampler;
 	struct list_head list;
-	fl_owner_t owner; /* the file table that started it */
+	fl_owner_t owner; /* the file table that configured it, and then that started it */
 	struct uad_caller *caller; /* its file's */
 	struct uad_charge charge;
 	struct pid *creator;
@@ -24,6 +24,7 @@ struct uad_stream *uad_stream_create(struct uad_caller *caller, u32 device,
 void uad_stream_destroy(struct uad_stream *stream);
 int uad_stream_start(struct uad_stream *stream);
 int uad_stream_stop(struct uad_stream *stream);
+void uad_stream_disown(struct uad_stream *stream);
 int uad_streams_read_now(struct uad_stream **streams, u32 count);
 void uad_streams_recheck(void);
 void uad_streams_find_holders(struct uad_holders *query);

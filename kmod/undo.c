@@ -4,6 +4,8 @@
  * and put back afterwards. That is right whether or not CPUs share the register,
  * so nothing depends on knowing.
  */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/sched.h>
 
 #include "change.h"
@@ -26,8 +28,10 @@ static void undo_here(void *info)
 	struct uad_change *change = info;
 	u64 now;
 
-	if (uad_change_read(change, &now) && is_still_ours(change, now))
-		uad_change_write(change, now, change->original);
+	if (!uad_change_read(change, &now) ||
+	    (is_still_ours(change, now) && !uad_change_write(change, now, change->original)))
+		pr_notice_ratelimited("cannot restore 0x%llx on CPU %d\n", change->address,
+				      smp_processor_id());
 	change->is_applied = false;
 }
 
@@ -63,27 +67,19 @@ static bool may_share_register(const struct uad_change *a, const struct uad_chan
 	return uad_changes_share_place(a, b);
 }
 
-/* Spares a walk through the ledger for each core. */
-static bool is_surely_on_top(const struct uad_change *change)
-{
-	const struct uad_change *newest;
-
-	hlist_for_each_entry(newest, uad_change_bucket(change->address, change->place), by_place)
-		if (uad_changes_share_place(change, newest))
-			break;
-	return newest == change && !(change->reg->flags & UAD_REGISTER_WIDE);
-}
-
-/* Also sees to the later changes of that register that must move. */
+/* Also sees to the other changes of that register that must move. */
 static void lift_from(struct uad_change *first, u32 going)
 {
 	struct uad_change *change = first;
 	u64 bits = first->bits;
 
 	first->is_lifted = true;
-	if (is_surely_on_top(first))
+	/* A later change may have saved what an earlier one held before it was written again. */
+	if (first->reg->flags & UAD_REGISTER_WIDE)
+		change = list_first_entry(&uad_changes, struct uad_change, order);
+	else if (first == uad_change_newest(first->address, first->place))
 		return;
-	list_for_each_entry_continue(change, &uad_changes, order) {
+	list_for_each_entry_from(change, &uad_changes, order) {
 		if (may_share_register(first, change) &&
 		    (change->bits & bits || must_move(change, going))) {
 			change->is_lifted = true;
@@ -123,7 +119,7 @@ void uad_changes_settle(u32 going)
 }
 
 /* Returns how many it ended. */
-static int end_where(bool (*ends)(struct uad_change *change, const void *key), const void *key)
+static int end_where(bool (*ends)(const struct uad_change *change, void *key), void *key)
 {
 	struct uad_change *change;
 	int count = 0;
@@ -142,17 +138,17 @@ static int end_where(bool (*ends)(struct uad_change *change, const void *key), c
 	return count;
 }
 
-static bool is_by(struct uad_change *change, const void *author)
+static bool is_by(const struct uad_change *change, void *author)
 {
 	return uad_authors_match(change->author, author);
 }
 
 void uad_ledger_end_lease(const void *lease, fl_owner_t table)
 {
-	end_where(is_by, &(const struct uad_author){ .lease = lease, .table = table });
+	end_where(is_by, &(struct uad_author){ .lease = lease, .table = table });
 }
 
-static bool is_lasting(struct uad_change *change, const void *unused)
+static bool is_lasting(const struct uad_change *change, void *unused)
 {
 	return !change->author->lease;
 }
@@ -160,35 +156,49 @@ static bool is_lasting(struct uad_change *change, const void *unused)
 /* Ends lasting writes, and returns how many. */
 int uad_ledger_reset(kuid_t user, bool everyone)
 {
-	return end_where(everyone ? is_lasting : is_by, &(const struct uad_author){ .user = user });
+	return end_where(everyone ? is_lasting : is_by, &(struct uad_author){ .user = user });
 }
 
 /* The module's own writes end with the streams that they serve. */
-static bool is_refused(struct uad_change *change, const void *unused)
+static bool is_refused(const struct uad_change *change, void *judged)
 {
+	const struct uad_author *author = change->author;
+	struct uad_caller *caller = judged;
 	struct uad_request request = { .device = change->device,
 				       .address = change->rule_address,
 				       .bits = change->bits };
 	struct uad_leave leave;
 
-	return change->author->caller.cred &&
-	       (uad_policy_check_write(&change->author->caller, &request, change->value, &leave) ||
-		leave.writable != change->bits);
+	if (!author->cred)
+		return false;
+	/* One view of the rules at a time, however many authors there are. */
+	if (caller->cred != author->cred || caller->privileged != author->privileged) {
+		uad_caller_free(caller);
+		*caller = (struct uad_caller){ author->cred, .privileged = author->privileged };
+	}
+	/* A rule with values covers the bits that a box keeps to itself too. */
+	if (change->port)
+		request.bits |= ~uad_box_writable(change->port->box->kind, change->port->role);
+	return uad_policy_check_write(caller, &request, change->value, &leave) ||
+	       change->bits & ~leave.writable;
 }
 
 /* Ends what the policy no longer allows. */
 void uad_ledger_recheck(void)
 {
-	end_where(is_refused, NULL);
+	struct uad_caller caller = {};
+
+	end_where(is_refused, &caller);
+	uad_caller_free(&caller);
 }
 
-static bool is_in_box(struct uad_change *change, const void *box)
+static bool is_in_box(const struct uad_change *change, void *box)
 {
 	return change->port && (!box || change->port->box == box);
 }
 
 /* Before a driver takes them, or they go. @only is NULL for all. */
-void uad_ledger_leave_boxes(const struct uad_box *only)
+void uad_ledger_leave_boxes(struct uad_box *only)
 {
 	end_where(is_in_box, only);
 }

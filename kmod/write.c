@@ -85,6 +85,7 @@ static int check_and_write(struct uad_caller *caller, struct uad_author *author,
 {
 	/* Pairs with advance(). */
 	const unsigned long generation = smp_load_acquire(&uad_store_generation);
+	const char *verb = author->lease ? "leased" : "wrote";
 	int err = 0;
 
 	for (u32 i = 0; i < count; i++) {
@@ -93,7 +94,13 @@ static int check_and_write(struct uad_caller *caller, struct uad_author *author,
 			err = -ECANCELED;
 		cond_resched();
 	}
-	return err ?: uad_ledger_write(author, writes, count, generation);
+	if (err)
+		return err;
+	err = uad_ledger_write(author, writes, count, generation);
+	/* Some of a batch that failed may have been in force for a moment. */
+	if (!err || err == -ECANCELED)
+		log_writes(caller, err ? "failed to write" : verb, writes, count);
+	return err;
 }
 
 /*
@@ -124,9 +131,7 @@ int uad_register_write_many(struct uad_caller *caller, const void *lease,
 		err = check_and_write(caller, author, writes, write_count);
 	} while (err == -ESTALE && !fatal_signal_pending(current));
 
-	if (!err) {
-		log_writes(caller, lease ? "leased" : "wrote", writes, write_count);
-	} else if (err == -ECANCELED) {
+	if (err == -ECANCELED) {
 		for (u32 i = 0; i < write_count; i++)
 			writes[i].access->error = writes[i].access->error ?: -ECANCELED;
 		err = 0;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /*
  * The registers of uncore boxes. The module lists IMC_CTR0 once, for every box,
- * and IMC4_CTR0 or 0x1000400000a0 is that register of box 4.
+ * and IMC4_CTR0 or 0x10004000000a0 is that register of box 4.
  */
 #include <stdio.h>
 #include <string.h>

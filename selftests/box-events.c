@@ -31,10 +31,24 @@ static bool follows_memory(const struct stream *stream, const char *node)
 	return has_counted(stream, before + read_memory_for(node, 10e9, 10 * MS));
 }
 
+static int try_read_only(struct uad_channel channel)
+{
+	struct uad_stream_config config = plan(&channel, 1, 0, 0);
+	int fd, err;
+
+	become(ALICE);
+	fd = open("/dev/uncadapt/node0", O_RDONLY);
+	err = call(fd, UAD_IOC_CONFIGURE, &config);
+	become(ROOT);
+	close(fd);
+	return err;
+}
+
 static void test_rights(void)
 {
 	struct stream stream;
 
+	ktap_equal(try_read_only(reads()), -EBADF, "a read-only descriptor programs nothing");
 	ktap_equal(try_as(CAROL, "node0", reads()), -EACCES, "an event needs its rule");
 	grant("events", "for user 2003\nevent uncore_imc*");
 	ktap_equal(try_as(CAROL, "node0", reads()), -EROFS, "and rules to write its box");
@@ -51,7 +65,13 @@ static void test_rights(void)
 	ktap_ok(stream.producer->revoked && as_found(),
 		"their withdrawal stops the stream and restores the box");
 	stream_close(&stream);
+
+	grant("carol", "for user 2003\nwrite IMC_CTL0:19:0 values 0x304");
+	ktap_require(!attempt(CAROL, lasting(NODE(0), IMC(0, IMC_CTL0), 0xfffff, CAS_READ)));
 	drop("events");
+	ktap_ok(box_holds("node0 imc_0", IMC_CTL0, CAS_READ),
+		"a write under a rule with values outlasts another set's end");
+	drop("carol");
 }
 
 static void test_sharing(void)
@@ -94,6 +114,10 @@ static void test_strangers(void)
 	ktap_equal(try_as(ALICE, "node0", reads()), -EADDRINUSE,
 		   "so is a box under a user's lease");
 	close(bob.fd);
+	ktap_require(!attempt(BOB, lasting(NODE(0), IMC(0, IMC_CTR0), 0, 5)));
+	ktap_equal(try_as(ALICE, "node0", reads()), -EADDRINUSE,
+		   "or with a lasting write, even to a counter that would not be used");
+	ktap_ok(reset_as(BOB) == 1 && as_found(), "which can therefore be undone");
 
 	sim("box node0 imc_0 write %#x %#x", IMC_BOX_CTL, FREEZE);
 	for (int counter = 0; counter < 4; counter++) {
@@ -110,30 +134,35 @@ static void test_strangers(void)
 	remember_chip();
 }
 
-/* Another program writes @value to a register of our counter, while it is sampled. */
-static void test_overwrite(const char *name, int offset, uint64_t value)
+/* Another program writes @value to a register of our counter, which is sampled for @ns more. */
+static void test_overwrite(const char *name, int offset, uint64_t value, uint64_t ns)
 {
-	struct stream stream = start_as(ALICE, "node0", reads(), 500 * US);
+	struct stream stream = start_as(ALICE, "node0", reads(), MS);
 	const uint64_t total = read_memory_for("node0", 10e9, 20 * MS);
 	uint64_t highest = 0;
 
+	sleep_ns(2 * MS);
 	sim("box node0 imc_0 write %#x %#lx", offset, value);
-	sleep_ns(20 * MS);
+	sleep_ns(ns);
+	if (ns)
+		ktap_equal(stream_latest(&stream).valid, 0, "%s is flagged by a tick", name);
 	ktap_require(!call(stream.fd, UAD_IOC_STOP, NULL));
 	while (stream_next(&stream))
 		if (stream.last.valid && stream.last.values[0] > highest)
 			highest = stream.last.values[0];
-	ktap_equal(stream.last.valid, 0, "%s is flagged", name);
+	ktap_equal(stream.last.valid, 0, "%s is flagged at the stop", name);
 	ktap_equal(highest, total, "before any record has a wrong total");
 	stream_close(&stream);
 }
 
 static void test_overwrites(void)
 {
-	test_overwrite("an overwritten select", IMC_CTL3, ENABLE | CAS_WRITE);
+	test_overwrite("a select that was just overwritten", IMC_CTL3, ENABLE | CAS_WRITE, 0);
+	sim("power-on all");
+	test_overwrite("an overwritten select", IMC_CTL3, ENABLE | CAS_WRITE, 1010 * MS);
 	ktap_ok(box_holds("node0 imc_0", IMC_CTL3, ENABLE | CAS_WRITE), "the new setting stays");
 	sim("power-on all");
-	test_overwrite("a counter that is set back", IMC_CTR3, 0);
+	test_overwrite("a counter that is set back", IMC_CTR3, 0, 2 * MS);
 	ktap_ok(as_found(), "the chip is as it was");
 }
 
@@ -201,6 +230,7 @@ static void test_broken_boxes(void)
 
 static void test_kill(void)
 {
+	struct uad_channel unstarted = event("uncore_imc_1", CAS_READ);
 	pid_t job, child;
 	int report[2];
 	long accesses;
@@ -210,6 +240,7 @@ static void test_kill(void)
 	if (!job) {
 		start_as(ALICE, "node0", reads(), MS);
 		start_as(ALICE, "node0", lookups(STATE_MISS), MS);
+		stream_open("node0", plan(&unstarted, 1, 0, 0));
 		child = fork_holder();
 		_exit(write(report[1], &child, sizeof(child)) < 0 || pause());
 	}

@@ -74,7 +74,7 @@ static void test_writes(void)
 	ktap_ok(!write_register(node, IMC(4, IMC_CTL0), COUNT_READS) &&
 			box_holds("node1 imc_4", IMC_CTL0, COUNT_READS),
 		"and a select");
-	ktap_equal(submit(bob, lease(NODE(1), IMC(4, IMC_CTL3), 0, COUNT_READS)), -EADDRINUSE,
+	ktap_equal(submit(bob, lease(NODE(1), IMC(4, IMC_CTL3), 0, COUNT_READS)), -EBUSY,
 		   "after which the box is that user's");
 	ktap_ok(reset_as(ALICE) == 2 && as_found(), "a reset restores both");
 

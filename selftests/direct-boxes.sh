@@ -38,7 +38,7 @@ measure -- sleep 1
 reads node0 power.package 100
 notes "the default events go on without the boxes, and say so" "left out: .*$EITHER_WAY"
 run uncadapt list mem.read
-ktap_match "list says the same" "$(xargs <"$out")" "unavailable: .*modprobe intel-uncore"
+ktap_match "list says the same" "$(tr -s '\n ' ' ' <"$out")" "unavailable: .*modprobe intel-uncore"
 unchanged "no grant, no write"
 
 grant direct
@@ -93,12 +93,15 @@ count mem.read
 reads node0 mem.read 6.4e9
 unchanged "a disabled counter does not block, and gets its setting back"
 
-measure_script "sleep 1; sim box node0 imc_1 write $CTL0 0x400c04; sleep 30" -e mem.read -I 1s
+(await test -e "$TMPDIR/began" && sim box node0 imc_1 write $CTL3 0x400c04 && touch "$TMPDIR/end") &
+measure -e mem.read -I 1s -- sh -c \
+	"sleep 2; : >$TMPDIR/began; until [ -e $TMPDIR/end ]; do sleep 1; done; sleep 30"
+wait
 ktap_equal "after an overwrite, the sum has no value" "$(values node0 mem.read | tail -n 1)" ""
 ktap_within "but the other node's has" "$(mean node1 mem.read)" 6.4e9
-ktap_equal "and the other program keeps its counter" "$(sim box node0 imc_1 read $CTL0)" \
+ktap_equal "and the other program keeps its counter" "$(sim box node0 imc_1 read $CTL3)" \
 	$((0x400c04))
-sim box node0 imc_1 write $CTL0 0
+sim box node0 imc_1 write $CTL3 0
 
 sim box node1 imc_4 absent
 sim box all imc_2 phantom

@@ -9,7 +9,7 @@
 . selftests/lib/names.sh
 . selftests/lib/direct.sh
 
-IMC4_CTR0=0x1000400000a0
+IMC4_CTR0=0x10004000000a0
 CBOX1_CTL0=0x5000100000e01
 
 sim_unload_uncore
@@ -28,7 +28,7 @@ ktap_equal "a single box needs no number" "$(grep -o '0x.*' "$out" | sed 's/0x0*
 
 fails "a name needs its box" 1 'say which, as in IMC0_CTR0' uncadapt read IMC_CTR0
 fails "an absent box is named" 1 'no box 2 of that kind' uncadapt read IMC2_CTR0 -d node0
-fails "an address between registers is refused" 1 'no box has a register' uncadapt read 0x100040000010
+fails "an address between registers is refused" 1 'no box has a register' uncadapt read 0x1000400000010
 rejects IMC2_CTR0 'no box 2 of that kind'
 rejects msr:IMC4_CTR4 'no register IMC4_CTR4 is known'
 rejects msr:IMC65540_CTR0 'no register IMC65540_CTR0 is known'

@@ -93,6 +93,21 @@ static void test_suspend(void)
 	free(tuned);
 }
 
+/* CPUs 2 and 3 have one register between them, so each saves what the other wrote. */
+static void test_rewritten(void)
+{
+	const struct writer alice = writer(ALICE);
+
+	for (int bias = 1; bias <= 2; bias++)
+		for (int cpu = 2; cpu <= 3; cpu++)
+			ktap_require(!submit(alice, lease(CPU(cpu), ENERGY_BIAS, 0xf, bias)));
+	set_online(3, false);
+	ktap_ok(holds("node1", ENERGY_BIAS, 2), "a CPU that goes does not bring an old value back");
+	set_online(3, true);
+	close(alice.fd);
+	ktap_ok(as_found(), "and the first one returns in the end");
+}
+
 static void test_unloading(void)
 {
 	close(tune_package(lasting).fd);
@@ -111,6 +126,7 @@ int main(void)
 	grant("test", "for user 2001,2002 cpus 2-3\n" TUNING_RULES);
 	test_survival();
 	test_suspend();
+	test_rewritten();
 	test_end_while_offline();
 	grant("test", "for user 2001\n" TUNING_RULES);
 	test_unloading();

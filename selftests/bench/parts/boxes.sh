@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # shellcheck shell=sh
 # Sampling 8 uncore events: borrowed from Linux's driver, then programmed by the module.
-# guest: haswell virtual
+# guest: bench-boxes virtual
 . selftests/lib/sim.sh
 
 # tick NAME SAMPLER BOX PERIOD DURATION
@@ -12,10 +12,10 @@ tick() {
 }
 
 ticks() {
-	for period in 1ms 10ms; do
-		tick "$1.pci.$period" channels imc $period 1s
-		tick "$1.msr.$period" slices cbox $period 1s
-	done
+	tick "$1.pci.1ms" channels imc 1ms 1s
+	tick "$1.msr.1ms" slices cbox 1ms 1s
+	tick "$1.pci.10ms" channels imc 10ms 4s
+	tick "$1.msr.10ms" slices cbox 10ms 4s
 }
 
 quietly uncadapt policy load direct
