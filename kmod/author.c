@@ -59,7 +59,7 @@ void uad_author_log(const struct uad_caller *caller, const char *verb,
 {
 	const uid_t user = from_kuid(&init_user_ns, caller ? caller->cred->euid : current_euid());
 	struct log *log = &logs[caller ? user % USER_LOGS : USER_LOGS];
-	char device[UAD_NAME_SIZE], more[24] = "", command[TASK_COMM_LEN];
+	char device[UAD_NAME_SIZE], more[24] = "", command[TASK_COMM_LEN], line[256];
 	int skipped;
 
 	if (!__ratelimit(&log->limit)) {
@@ -74,10 +74,11 @@ void uad_author_log(const struct uad_caller *caller, const char *verb,
 	if (more_devices)
 		snprintf(more, sizeof(more), " and %u more", more_devices);
 	get_task_comm(command, current);
-	/* A process names itself, so a line break must not pass. */
-	pr_info("uid %u pid %d (%*pE) %s 0x%llx = 0x%llx mask 0x%llx on %s%s\n", user,
-		task_tgid_nr(current), (int)strlen(command), command, verb, access->address,
-		access->value, access->mask ?: U64_MAX, device, more);
+	/* A process names itself, so a line break must not pass. printk() would format twice. */
+	snprintf(line, sizeof(line), "uid %u pid %d (%*pE) %s 0x%llx = 0x%llx mask 0x%llx on %s%s",
+		 user, task_tgid_nr(current), (int)strlen(command), command, verb, access->address,
+		 access->value, access->mask ?: U64_MAX, device, more);
+	pr_info("%s\n", line);
 }
 
 void __init uad_authors_init(void)

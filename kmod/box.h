@@ -36,8 +36,9 @@ struct uad_box *uad_box_find(u32 node, const char *pmu);
 int uad_box_list_pmus(struct uad_pmu *pmus);
 bool uad_box_is_driven(const struct uad_box *box);
 
-/* On a CPU of the box's node. */
-bool uad_port_read(const struct uad_port *port, u64 last, u64 *value);
+/* On a CPU of the box's node, with preemption off. */
+bool uad_port_read(const struct uad_port *port, u64 *value);
+bool uad_port_read_counter(const struct uad_port *port, u64 last, u64 *value);
 bool uad_port_read_low(const struct uad_port *port, u32 *value);
 bool uad_port_write(const struct uad_port *port, u64 value);
 

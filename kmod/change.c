@@ -4,12 +4,14 @@
 
 #include "change.h"
 #include "compat.h"
+#include "ledger.h"
 #include "topology.h"
 
 DEFINE_MUTEX(uad_ledger_lock);
 LIST_HEAD(uad_changes);
 struct cpumask uad_ledger_cpus;
 bool uad_ledger_is_asleep;
+struct kmem_cache *uad_change_cache __ro_after_init;
 
 static DEFINE_HASHTABLE(places, UAD_PLACE_BITS);
 
@@ -57,12 +59,12 @@ void uad_change_free(struct uad_change *change)
 	list_del(&change->order);
 	hlist_del(&change->by_place);
 	uad_author_put(change->author);
-	kfree(change);
+	kmem_cache_free(uad_change_cache, change);
 }
 
 bool uad_change_read(const struct uad_change *change, u64 *value)
 {
-	return change->port ? uad_port_read(change->port, UAD_NEVER_READ, value) :
+	return change->port ? uad_port_read(change->port, value) :
 			      !rdmsrq_safe(change->address, value);
 }
 
@@ -97,9 +99,22 @@ bool uad_change_meets_stranger(const struct uad_change *change)
 		const u64 enable = uad_box_enable_bit(box->kind, i);
 		u64 value;
 
-		if (select->offset && uad_port_read(select, UAD_NEVER_READ, &value) &&
+		if (select->offset && uad_port_read(select, &value) &&
 		    value & enable && !has_set(change, select, value, enable))
 			return true;
 	}
 	return false;
+}
+
+int __init uad_ledger_init(void)
+{
+	uad_authors_init();
+	uad_change_cache = KMEM_CACHE(uad_change, 0);
+	return uad_change_cache ? 0 : -ENOMEM;
+}
+
+/* After the last change has ended. */
+void uad_ledger_exit(void)
+{
+	kmem_cache_destroy(uad_change_cache);
 }

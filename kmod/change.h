@@ -37,6 +37,8 @@ extern struct list_head uad_changes; /* in the order that the hardware saw them 
 extern struct cpumask uad_ledger_cpus;
 extern bool uad_ledger_is_asleep;
 
+extern struct kmem_cache *uad_change_cache;
+
 struct hlist_head *uad_change_bucket(u64 address, u32 place); /* newest first */
 struct uad_change *uad_change_newest(u64 address, u32 place);
 u32 uad_change_cpu(const struct uad_change *change, u32 preferred, u32 going);

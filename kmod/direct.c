@@ -46,6 +46,8 @@ struct uad_direct_event {
 	struct uad_box *box;
 	struct setting setting;
 	unsigned int counter;
+	const struct uad_port *port; /* the counter's */
+	u64 low_half_ns; /* 0 if it has no halves */
 	u64 last; /* the counter's last reading */
 	u64 read_at;
 	u64 check_at;
@@ -234,6 +236,8 @@ static struct uad_direct_event *create(struct uad_box *box, const struct setting
 	direct->box = box;
 	direct->setting = *setting;
 	direct->counter = counter;
+	direct->port = &box->ports[UAD_ROLE_COUNTER + counter];
+	direct->low_half_ns = uad_box_is_pci(box->kind) ? LOW_HALF_NS : 0;
 	direct->last = UAD_NEVER_READ;
 	box->events[counter] = direct;
 	return direct;
@@ -291,12 +295,11 @@ void uad_direct_check_next(struct uad_event *event)
 /* Between close readings a PCI box's low half will do: one access, where Linux makes two. */
 static bool read_counter(const struct uad_direct_event *direct, u64 elapsed, u64 *count)
 {
-	const struct uad_port *port = &direct->box->ports[UAD_ROLE_COUNTER + direct->counter];
 	u32 low;
 
-	if (elapsed >= LOW_HALF_NS || !uad_box_is_pci(direct->box->kind) ||
-	    !uad_port_read_low(port, &low) || low < (u32)direct->last)
-		return uad_port_read(port, direct->last, count);
+	if (elapsed >= direct->low_half_ns || !uad_port_read_low(direct->port, &low) ||
+	    low < (u32)direct->last)
+		return uad_port_read_counter(direct->port, direct->last, count);
 	*count = direct->last + (low - (u32)direct->last);
 	return true;
 }
@@ -306,7 +309,7 @@ static noinline bool check_select(struct uad_direct_event *direct, u64 now)
 	const struct uad_port *port = &direct->box->ports[UAD_ROLE_SELECT + direct->counter];
 	u64 select;
 
-	if (!uad_port_read(port, UAD_NEVER_READ, &select))
+	if (!uad_port_read(port, &select))
 		return false;
 	if (select != select_value(direct->box, &direct->setting, direct->counter))
 		WRITE_ONCE(direct->is_overwritten, true);

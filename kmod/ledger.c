@@ -17,6 +17,7 @@
 /* Only many users' lasting writes to one register come near this. */
 #define MAX_PLACE_CHANGES 256
 #define RESCHED_EVERY	  256
+#define BULK		  32
 
 /* Makes one CPU's write of a register that others may share atomic, and fixes their order. */
 static DEFINE_RAW_SPINLOCK(wide_lock);
@@ -26,25 +27,42 @@ struct batch {
 	bool has_failed;
 };
 
-static struct uad_change *new_change(struct uad_author *author, const struct uad_write *write)
+static void init_change(struct uad_change *change, struct uad_author *author,
+			const struct uad_write *write)
 {
 	const struct uad_access *access = write->access;
-	struct uad_change *change =
-		kmalloc(sizeof(*change), author->cred ? GFP_KERNEL_ACCOUNT : GFP_KERNEL);
 
-	if (change)
-		*change = (struct uad_change){
-			.author = author,
-			.reg = write->reg,
-			.port = write->port,
-			.address = write->port ? write->port->address : access->address,
-			.rule_address = access->address,
-			.bits = write->leave.writable,
-			.value = access->value,
-			.device = access->device,
-			.place = uad_device_owner(access->device, write->reg->scope),
-		};
-	return change;
+	*change = (struct uad_change){
+		.author = author,
+		.reg = write->reg,
+		.port = write->port,
+		.address = write->port ? write->port->address : access->address,
+		.rule_address = access->address,
+		.bits = write->leave.writable,
+		.value = access->value,
+		.device = access->device,
+		.place = uad_device_owner(access->device, write->reg->scope),
+	};
+}
+
+/* Returns how many of the writes have got one. */
+static u32 new_changes(struct uad_author *author, struct uad_write *writes, u32 count)
+{
+	const gfp_t flags = author->cred ? GFP_KERNEL_ACCOUNT : GFP_KERNEL;
+	void *fresh[BULK];
+	u32 made = 0;
+
+	while (made < count) {
+		const u32 more = min_t(u32, count - made, BULK);
+
+		if (!kmem_cache_alloc_bulk(uad_change_cache, flags, more, fresh))
+			break;
+		for (u32 i = 0; i < more; i++, made++) {
+			writes[made].change = fresh[i];
+			init_change(fresh[i], author, &writes[made]);
+		}
+	}
+	return made;
 }
 
 static u64 name_holder(const struct uad_author *author)
@@ -234,16 +252,15 @@ int uad_ledger_write(struct uad_author *author, struct uad_write *writes, u32 co
 {
 	struct batch batch = { writes };
 	struct uad_round round;
-	u32 made = 0;
+	u32 made;
 	int err = uad_round_init(&round, write_job, &batch, count);
 
 	if (err)
 		return err;
 	/* Not under the lock: the caller's memory cgroup can make this wait for seconds. */
-	for (; made < count && !err; made++) {
-		writes[made].change = new_change(author, &writes[made]);
-		err = writes[made].change ? 0 : -ENOMEM;
-	}
+	made = new_changes(author, writes, count);
+	if (made < count)
+		err = -ENOMEM;
 
 	mutex_lock(&uad_ledger_lock);
 	/* Whoever changes the policy after this test finds the writes in the ledger. */
@@ -261,7 +278,7 @@ int uad_ledger_write(struct uad_author *author, struct uad_write *writes, u32 co
 	if (author->cred)
 		uad_pace_wait(round.cpus);
 	while (made--)
-		kfree(writes[made].change);
+		kmem_cache_free(uad_change_cache, writes[made].change);
 	uad_round_free(&round);
 	return err;
 }

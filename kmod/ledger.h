@@ -18,6 +18,8 @@ struct uad_write {
 /* For writes that no caller's rule decides. */
 #define UAD_ANY_GENERATION 0
 
+int uad_ledger_init(void);
+void uad_ledger_exit(void);
 int uad_ledger_write(struct uad_author *author, struct uad_write *writes, u32 count,
 		     unsigned long generation);
 

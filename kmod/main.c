@@ -22,10 +22,12 @@ static int __init uad_init(void)
 		return -ENODEV;
 
 	uad_chip_init();
-	uad_authors_init();
-	err = uad_topology_init();
+	err = uad_ledger_init();
 	if (err)
 		return err;
+	err = uad_topology_init();
+	if (err)
+		goto exit_ledger;
 	err = uad_pmu_init();
 	if (err)
 		goto exit_topology;
@@ -53,6 +55,8 @@ exit_pmu:
 	uad_pmu_exit();
 exit_topology:
 	uad_topology_exit();
+exit_ledger:
+	uad_ledger_exit();
 	return err;
 }
 
@@ -67,6 +71,7 @@ static void __exit uad_exit(void)
 	uad_holds_exit();
 	uad_pmu_exit();
 	uad_topology_exit();
+	uad_ledger_exit();
 }
 
 module_init(uad_init);

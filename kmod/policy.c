@@ -210,6 +210,7 @@ static void match_write(const struct uad_view *view, const struct uad_request *r
 		const struct uad_rule *rule = entry->rule;
 		const u64 bits = rule->reg.write_mask & request->bits;
 
+		leave->depends_on_device |= !!rule->grant->cpus;
 		if (!bits || !includes_device(rule->grant, request->device))
 			continue;
 		if (!includes_scope(rule->grant, request->device, scope))

@@ -29,6 +29,7 @@ struct uad_leave {
 	u64 writable;
 	u64 out_of_range; /* would be writable with another value */
 	u64 shared; /* would be with the whole core or node */
+	bool depends_on_device;
 };
 
 /* Why @bits, which are not writable, may not change. */

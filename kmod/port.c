@@ -5,28 +5,19 @@
 
 #define MAX_CARRIES 3
 
-static bool read_dword(const struct uad_port *port, u32 offset, u32 *value)
+/* Callers stay on their CPU, which makes them RCU readers. */
+static __always_inline bool read_dword(const struct uad_port *port, u32 offset, u32 *value)
 {
-	const struct pci_dev *pdev;
-	bool done;
+	const struct pci_dev *pdev = rcu_dereference_sched(port->box->pdev);
 
-	rcu_read_lock();
-	pdev = rcu_dereference(port->box->pdev);
-	done = pdev && !pci_read_config_dword(pdev, port->offset + offset, value);
-	rcu_read_unlock();
-	return done;
+	return pdev && !pci_read_config_dword(pdev, port->offset + offset, value);
 }
 
 static bool write_dword(const struct uad_port *port, u32 offset, u32 value)
 {
-	const struct pci_dev *pdev;
-	bool done;
+	const struct pci_dev *pdev = rcu_dereference_sched(port->box->pdev);
 
-	rcu_read_lock();
-	pdev = rcu_dereference(port->box->pdev);
-	done = pdev && !pci_write_config_dword(pdev, port->offset + offset, value);
-	rcu_read_unlock();
-	return done;
+	return pdev && !pci_write_config_dword(pdev, port->offset + offset, value);
 }
 
 /*
@@ -49,30 +40,39 @@ static bool read_halves(const struct uad_port *port, u64 last, u64 *value)
 	return false;
 }
 
-/* Fails for all ones, which is what a box that is not there answers. */
-bool uad_port_read(const struct uad_port *port, u64 last, u64 *value)
+/* These fail for all ones, which is what a box that is not there answers. */
+bool uad_port_read_counter(const struct uad_port *port, u64 last, u64 *value)
 {
-	const bool is_counter = uad_role_is_counter(port->role);
-	u32 dword = 0;
+	u64 raw;
 
-	if (!uad_box_is_pci(port->box->kind)) {
-		if (rdmsrq_safe(port->offset, value))
-			return false;
-	} else if (is_counter) {
-		if (!read_halves(port, last, value) || upper_32_bits(*value) == U32_MAX)
-			return false;
-	} else {
-		if (!read_dword(port, 0, &dword) || dword == U32_MAX)
-			return false;
-		*value = dword;
-	}
-	if (*value == U64_MAX)
+	if (uad_box_is_pci(port->box->kind) ?
+		    !read_halves(port, last, &raw) || upper_32_bits(raw) == U32_MAX :
+		    rdmsrq_safe(port->offset, &raw) || raw == U64_MAX)
 		return false;
-	*value &= GENMASK_ULL(is_counter ? UAD_BOX_WIDTH - 1 : 31, 0);
+	*value = raw & GENMASK_ULL(UAD_BOX_WIDTH - 1, 0);
 	return true;
 }
 
-/* Of a PCI box. Fails for all ones too, though a low half can hold that. */
+bool uad_port_read(const struct uad_port *port, u64 *value)
+{
+	u32 dword;
+	u64 msr;
+
+	if (uad_role_is_counter(port->role))
+		return uad_port_read_counter(port, UAD_NEVER_READ, value);
+	if (uad_box_is_pci(port->box->kind)) {
+		if (!uad_port_read_low(port, &dword))
+			return false;
+	} else {
+		if (rdmsrq_safe(port->offset, &msr) || msr == U64_MAX)
+			return false;
+		dword = msr;
+	}
+	*value = dword;
+	return true;
+}
+
+/* Of a PCI box. A counter's low half can hold all ones by right. */
 bool uad_port_read_low(const struct uad_port *port, u32 *value)
 {
 	return read_dword(port, 0, value) && *value != U32_MAX;

@@ -55,7 +55,7 @@ static void read_here(void *info)
 	if (job->verdict.hold)
 		reading = uad_hold_read(job->verdict.hold, read_msr, job->access);
 	else if (unlikely(job->verdict.port))
-		reading.is_valid = uad_port_read(job->verdict.port, UAD_NEVER_READ, &reading.value);
+		reading.is_valid = uad_port_read(job->verdict.port, &reading.value);
 	else
 		reading.is_valid = read_msr(job->access, &reading.value);
 	job->access->value = reading.is_valid ? reading.value & job->verdict.shown_bits : 0;

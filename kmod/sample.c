@@ -79,15 +79,11 @@ static __always_inline bool read_perf(const struct uad_column *column, u64 *read
 	return !column->is_box || local64_read(&perf->hw.prev_count) != -1;
 }
 
-static bool read_event(const struct uad_column *column, u64 now, u64 *reading)
+static bool read_borrowed(const struct uad_column *column, u64 *reading)
 {
 	u64 before = column->last;
 	bool trusted = column->health == HEALTHY;
 
-	if (!column->event)
-		return false;
-	if (!column->event->perf)
-		return uad_direct_read(column->event, now, reading);
 	if (unlikely(column->rotation))
 		return uad_rotation_read(column->rotation, column->event->perf, reading);
 	if (column->event->perf->state != PERF_EVENT_STATE_ACTIVE ||
@@ -108,9 +104,17 @@ static bool read_event(const struct uad_column *column, u64 now, u64 *reading)
 	return false;
 }
 
+static __always_inline bool read_event(const struct uad_column *column, u64 now, u64 *reading)
+{
+	if (!column->event)
+		return false;
+	return column->event->perf ? read_borrowed(column, reading) :
+				     uad_direct_read(column->event, now, reading);
+}
+
 static bool read_port(const struct uad_column *column, u64 *reading)
 {
-	if (!uad_port_read(column->port, UAD_NEVER_READ, reading))
+	if (!uad_port_read(column->port, reading))
 		return false;
 	*reading >>= column->shift;
 	return true;

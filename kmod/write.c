@@ -37,7 +37,21 @@ static bool may_compare(struct uad_caller *caller, const struct uad_access *acce
 	return !uad_policy_check(caller, &request) && !request.floor_ns;
 }
 
-static int admit(struct uad_write *write, struct uad_caller *caller)
+static bool is_same_write(const struct uad_access *a, const struct uad_access *b)
+{
+	return a->address == b->address && a->mask == b->mask && a->value == b->value;
+}
+
+/* One value for many CPUs needs one verdict, if no rule and no box tells them apart. */
+static bool has_same_verdict(const struct uad_access *access, const struct uad_write *before)
+{
+	return !before->access->error && !before->port && !before->leave.depends_on_device &&
+	       before->leave.writable == (access->mask ?: U64_MAX) &&
+	       is_same_write(access, before->access) && UAD_DEVICE_IS_CPU(access->device);
+}
+
+/* @before is the batch's previous write, or NULL. */
+static int admit(struct uad_write *write, const struct uad_write *before, struct uad_caller *caller)
 {
 	struct uad_access *access = write->access;
 	struct uad_request request = { .address = access->address,
@@ -50,6 +64,10 @@ static int admit(struct uad_write *write, struct uad_caller *caller)
 	if (uad_device_cpu(access->device) == UAD_NO_CPU)
 		return -ENXIO;
 	access->device = array_index_nospec(access->device, uad_device_count());
+	if (before && has_same_verdict(access, before)) {
+		*write = (struct uad_write){ access, before->reg, .leave = before->leave };
+		return 0;
+	}
 	request.device = access->device;
 	err = uad_policy_check_write(caller, &request, access->value, &write->leave);
 	if (err)
@@ -61,11 +79,6 @@ static int admit(struct uad_write *write, struct uad_caller *caller)
 	write->reg = request.reg;
 	write->port = NULL;
 	return find_port(write);
-}
-
-static bool is_same_write(const struct uad_access *a, const struct uad_access *b)
-{
-	return a->address == b->address && a->mask == b->mask && a->value == b->value;
 }
 
 /* One line for a value that goes to many devices. */
@@ -89,7 +102,7 @@ static int check_and_write(struct uad_caller *caller, struct uad_author *author,
 	int err = 0;
 
 	for (u32 i = 0; i < count; i++) {
-		writes[i].access->error = admit(&writes[i], caller);
+		writes[i].access->error = admit(&writes[i], i ? &writes[i - 1] : NULL, caller);
 		if (writes[i].access->error)
 			err = -ECANCELED;
 		cond_resched();

@@ -5,12 +5,12 @@ BENCH_KERNEL ?= 6.12
 PARTS ?=
 
 BENCH_DIR := $(O)/selftests/bench
-BENCH_PROGRAMS := $(addprefix $(BENCH_DIR)/, drain-cost read-cost run-cost tick-cost write-cost)
+BENCH_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/bench/*-cost.c))
 BENCH_OBJECTS := $(patsubst %.c,$(O)/obj/%.o,$(wildcard selftests/bench/*.c))
 
 .PHONY: bench bench-module bench-programs
 
-$(BENCH_DIR)/tick-cost: $(O)/obj/selftests/bench/samplers.o
+$(BENCH_DIR)/tick-cost $(BENCH_DIR)/pause-cost: $(O)/obj/selftests/bench/samplers.o
 $(BENCH_PROGRAMS): $(O)/%: $(O)/obj/%.o $(O)/obj/selftests/bench/counters.o $(O)/lib/libuncadapt.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/lib/libuncadapt.a $(USER_LIBS)

@@ -10,8 +10,9 @@
 #define MISC_ENABLE 0x1a0
 #define NO_TURBO    (1ULL << 38)
 
-#define REPEATS	 60
+#define REPEATS	 8
 #define MAX_CPUS 256
+#define LOG_BURST 50
 
 static int cpus, all, fds[MAX_CPUS];
 
@@ -30,6 +31,15 @@ static void end_lease(void)
 	close(dup(all));
 }
 
+/* Uses up the kernel log's allowance. */
+static void flood(void)
+{
+	for (int i = 0; i < LOG_BURST; i++) {
+		set_by_lease();
+		end_lease();
+	}
+}
+
 static void flip_by_msr(void)
 {
 	for (int cpu = 0; cpu < cpus; cpu++) {
@@ -45,8 +55,10 @@ static const struct way {
 	const char *name;
 	void (*set)(void);
 	void (*restore)(void);
+	void (*prepare)(void);
 } ways[] = {
 	{ "lease", set_by_lease, end_lease },
+	{ "unlogged", set_by_lease, end_lease, flood },
 	{ "msr", flip_by_msr, flip_by_msr },
 };
 
@@ -56,12 +68,12 @@ struct step {
 };
 
 /* Keeps the least of each, since the kernel's own work falls into some. */
-static void time_step(void (*act)(void), uint64_t expected, uint64_t gap_ns, struct step *least)
+static void time_step(void (*act)(void), uint64_t expected, struct step *least)
 {
 	long ipis = ipis_to_others(cpus);
 	uint64_t cost, value;
 
-	sleep_ns(gap_ns);
+	sleep_ns(MS);
 	cost = now_ns();
 	act();
 	cost = now_ns() - cost;
@@ -72,13 +84,15 @@ static void time_step(void (*act)(void), uint64_t expected, uint64_t gap_ns, str
 			     (value & NO_TURBO) == expected);
 }
 
-static void measure(const struct way *way, uint64_t gap_ns)
+static void measure(const struct way *way)
 {
 	struct step set = { UINT64_MAX, LONG_MAX }, restore = set;
 
+	if (way->prepare)
+		way->prepare();
 	for (int i = 0; i < REPEATS; i++) {
-		time_step(way->set, NO_TURBO, gap_ns, &set);
-		time_step(way->restore, 0, gap_ns, &restore);
+		time_step(way->set, NO_TURBO, &set);
+		time_step(way->restore, 0, &restore);
 	}
 	printf("cost %lu\nipis %f\n", set.cost, (double)set.ipis / (cpus - 1));
 	printf("restore %lu\n", restore.cost);
@@ -86,12 +100,8 @@ static void measure(const struct way *way, uint64_t gap_ns)
 
 int main(int argc, char **argv)
 {
-	struct uncadapt_error error;
-	uint64_t gap_ns;
-
-	if (argc != 3)
-		errx(2, "usage: write-cost WAY GAP");
-	require_library(!uncadapt_parse_period(argv[2], &gap_ns, &error), &error);
+	if (argc != 2)
+		errx(2, "usage: write-cost WAY");
 	cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
 	ktap_require(cpus > 1 && cpus <= MAX_CPUS);
 	pin(0);
@@ -101,7 +111,7 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < COUNT(ways); i++) {
 		if (!strcmp(ways[i].name, argv[1])) {
-			measure(&ways[i], gap_ns);
+			measure(&ways[i]);
 			return 0;
 		}
 	}

@@ -92,7 +92,7 @@ static inline void set_online(int cpu, bool online)
 static inline long interrupts(const char *row, int cpu)
 {
 	FILE *file = fopen(IRQ_TABLE, "r");
-	char line[512], *field = NULL;
+	char line[4096], *field = NULL;
 	long count = 0;
 
 	ktap_require(file);

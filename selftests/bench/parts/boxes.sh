@@ -4,18 +4,18 @@
 # guest: bench-boxes virtual
 . selftests/lib/sim.sh
 
-# tick NAME SAMPLER BOX PERIOD DURATION
+# tick NAME SAMPLER BOX PERIOD
 tick() {
 	before=$(sim box node0 "$3" reads)
-	measure "$1" tick-cost "$2" 8 "$4" "$5" /tmp/run.unc
+	measure "$1" pause-cost "$2" 8 "$4" 1000
 	figure "$1.reads" "($(sim box node0 "$3" reads) - $before) / $(value "$1.delivered")"
 }
 
 ticks() {
-	tick "$1.pci.1ms" channels imc 1ms 1s
-	tick "$1.msr.1ms" slices cbox 1ms 1s
-	tick "$1.pci.10ms" channels imc 10ms 4s
-	tick "$1.msr.10ms" slices cbox 10ms 4s
+	for period in 1ms 10ms; do
+		tick "$1.pci.$period" channels imc $period
+		tick "$1.msr.$period" slices cbox $period
+	done
 }
 
 quietly uncadapt policy load direct

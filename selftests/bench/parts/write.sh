@@ -10,8 +10,7 @@ quietly uncadapt policy load /tmp/write.policy
 echo on >/sys/module/msr/parameters/allow_writes
 
 cpus=$(nproc)
-measure "msr$cpus" write-cost msr 1ms
-# So slowly that each write is logged, and then so fast that the last are not.
-measure "logged$cpus" write-cost lease 100ms
-measure "unlogged$cpus" write-cost lease 1ms
+measure "msr$cpus" write-cost msr
+measure "logged$cpus" write-cost lease
+measure "unlogged$cpus" write-cost unlogged
 uncadapt policy drop write
