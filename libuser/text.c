@@ -201,16 +201,6 @@ char *text_to_printable(char *text)
 	return text;
 }
 
-/* FNV-1a. */
-uint32_t text_hash(const char *text)
-{
-	uint32_t hash = 2166136261U;
-
-	for (; *text; text++)
-		hash = (hash ^ (unsigned char)*text) * 16777619U;
-	return hash;
-}
-
 bool text_is_printable(const char *text)
 {
 	while (!is_control(*text))

@@ -47,11 +47,6 @@ module uncadapt_c
     type(c_ptr) :: setting
   end type
 
-  type, bind(c) :: c_counter_t
-    type(c_ptr) :: name, unit
-    integer(c_int32_t) :: handle, kind
-  end type
-
   interface
     type(c_ptr) function c_version() bind(c, name='uncadapt_version')
       import
@@ -279,67 +274,6 @@ module uncadapt_c
       import
       type(c_error_t), intent(inout) :: error
     end function
-    integer(c_int32_t) function c_counter_declare(name, unit, kind, error) &
-        bind(c, name='uncadapt_counter_declare')
-      import
-      character(kind=c_char), intent(in), optional :: name(*), unit(*)
-      integer(c_int32_t), value :: kind
-      type(c_error_t), intent(inout) :: error
-    end function
-    subroutine uncadapt_counter_add(counter, amount) bind(c)
-      import
-      integer(c_int32_t), value :: counter
-      integer(c_int64_t), value :: amount
-    end subroutine
-    subroutine uncadapt_counter_set(gauge, value) bind(c)
-      import
-      integer(c_int32_t), value :: gauge
-      integer(c_int64_t), value :: value
-    end subroutine
-    subroutine uncadapt_counter_raise(high_water, value) bind(c)
-      import
-      integer(c_int32_t), value :: high_water
-      integer(c_int64_t), value :: value
-    end subroutine
-    integer(c_int64_t) function uncadapt_timer_start() bind(c)
-      import
-    end function
-    subroutine uncadapt_timer_stop(timer, start) bind(c)
-      import
-      integer(c_int32_t), value :: timer
-      integer(c_int64_t), value :: start
-    end subroutine
-    subroutine uncadapt_counter_unavailable(counter) bind(c)
-      import
-      integer(c_int32_t), value :: counter
-    end subroutine
-    integer(c_int) function c_counter_read(counter, value) bind(c, name='uncadapt_counter_read')
-      import
-      integer(c_int32_t), value :: counter
-      integer(c_int64_t), intent(inout) :: value
-    end function
-    type(c_ptr) function c_counter(index) bind(c, name='uncadapt_counter')
-      import
-      integer(c_int32_t), value :: index
-    end function
-    integer(c_int) function c_counter_watch(watcher, context, error) &
-        bind(c, name='uncadapt_counter_watch')
-      import
-      type(c_funptr), value :: watcher
-      type(c_ptr), value :: context
-      type(c_error_t), intent(inout) :: error
-    end function
-    subroutine c_counter_unwatch(watcher, context) bind(c, name='uncadapt_counter_unwatch')
-      import
-      type(c_funptr), value :: watcher
-      type(c_ptr), value :: context
-    end subroutine
-    subroutine c_region_begin(name) bind(c, name='uncadapt_region_begin')
-      import
-      character(kind=c_char), intent(in) :: name(*)
-    end subroutine
-    subroutine uncadapt_region_end() bind(c)
-    end subroutine
     subroutine c_free(memory) bind(c, name='free')
       import
       type(c_ptr), value :: memory
@@ -368,11 +302,6 @@ module uncadapt
   public :: uncadapt_lease, uncadapt_lease_check, uncadapt_release, uncadapt_write, uncadapt_reset
   public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
   public :: uncadapt_policy_remark, uncadapt_policy_free, uncadapt_policy_drop, uncadapt_policy_show
-  public :: uncadapt_counter_declare, uncadapt_counter_add, uncadapt_counter_set
-  public :: uncadapt_counter_raise, uncadapt_timer_start, uncadapt_timer_stop
-  public :: uncadapt_counter_unavailable, uncadapt_counter_read, uncadapt_counter
-  public :: uncadapt_watcher, uncadapt_counter_watch, uncadapt_counter_unwatch
-  public :: uncadapt_region_begin, uncadapt_region_end
 
   integer, parameter, public :: UNCADAPT_OK = 0, UNCADAPT_ERR_SYSTEM = 1, &
     UNCADAPT_ERR_INVALID = 2, UNCADAPT_ERR_NO_MODULE = 3, UNCADAPT_ERR_FILE_MODE = 4, &
@@ -382,10 +311,8 @@ module uncadapt
   integer, parameter, public :: UNCADAPT_AMOUNT = 0, UNCADAPT_RATE = 1, UNCADAPT_RATIO = 2, &
     UNCADAPT_LEVEL = 3
   integer, parameter, public :: UNCADAPT_VALID = 1, UNCADAPT_PARTIAL = 2
-  integer, parameter, public :: UNCADAPT_SUM = 0, UNCADAPT_GAUGE = 1, UNCADAPT_HIGH_WATER = 2, &
-    UNCADAPT_TIMER = 3
 
-  integer, parameter :: EINVAL = 22, EOPNOTSUPP = 95
+  integer, parameter :: EINVAL = 22
 
   type, public :: uncadapt_session_t
     private
@@ -439,16 +366,7 @@ module uncadapt
     real(c_double) :: value
   end type
 
-  type, public :: uncadapt_counter_t
-    character(:), allocatable :: name, unit
-    integer :: handle, kind
-  end type
-
   abstract interface
-    subroutine uncadapt_watcher(context, counter) bind(c)
-      import
-      type(c_ptr), value :: context, counter
-    end subroutine
     subroutine uncadapt_sink(context, values, count) bind(c)
       import
       type(c_ptr), value :: context
@@ -1061,79 +979,5 @@ contains
     call from_c(chars, text)
     call conclude(c_associated(chars), cause, error)
     call c_free(chars)
-  end subroutine
-
-  subroutine uncadapt_counter_declare(counter, name, kind, unit, error)
-    integer, intent(out) :: counter
-    character(*), intent(in) :: name
-    integer, intent(in) :: kind
-    character(*), intent(in), optional :: unit
-    type(uncadapt_error_t), intent(out), optional :: error
-    character(kind=c_char), allocatable :: c_unit(:)
-    type(c_error_t) :: cause
-
-    call to_c(unit, c_unit)
-    counter = c_counter_declare(trim(name)//c_null_char, c_unit, kind, cause)
-    call conclude(counter /= 0, cause, error)
-  end subroutine
-
-  subroutine uncadapt_counter_read(counter, value, error)
-    integer, intent(in) :: counter
-    integer(c_int64_t), intent(out) :: value
-    type(uncadapt_error_t), intent(out), optional :: error
-    integer :: status
-
-    value = 0
-    status = c_counter_read(counter, value)
-    if (.not. holds(status /= -EINVAL, 'there is no such counter', error)) return
-    if (status < 0) &
-      call fail(UNCADAPT_ERR_UNAVAILABLE, EOPNOTSUPP, 'the counter is unavailable', error)
-  end subroutine
-
-  ! The handle is 0 past the last one.
-  subroutine uncadapt_counter(index, counter)
-    integer, intent(in) :: index
-    type(uncadapt_counter_t), intent(out) :: counter
-    type(c_counter_t), pointer :: from
-    type(c_ptr) :: address
-
-    counter = uncadapt_counter_t('', '', 0, 0)
-    address = c_counter(index)
-    if (.not. c_associated(address)) return
-    call c_f_pointer(address, from)
-    call from_c(from%name, counter%name)
-    call from_c(from%unit, counter%unit)
-    counter%handle = from%handle
-    counter%kind = from%kind
-  end subroutine
-
-  subroutine uncadapt_counter_watch(watcher, context, error)
-    procedure(uncadapt_watcher) :: watcher
-    type(c_ptr), intent(in) :: context
-    type(uncadapt_error_t), intent(out), optional :: error
-    type(c_error_t) :: cause
-    integer :: status
-
-    status = c_counter_watch(c_funloc(watcher), context, cause)
-    call conclude(status >= 0, cause, error)
-  end subroutine
-
-  subroutine uncadapt_counter_unwatch(watcher, context)
-    procedure(uncadapt_watcher) :: watcher
-    type(c_ptr), intent(in) :: context
-
-    call c_counter_unwatch(c_funloc(watcher), context)
-  end subroutine
-
-  ! Cut to a length that C refuses, and on the stack, so that a call allocates nothing.
-  recursive subroutine uncadapt_region_begin(name)
-    character(*), intent(in) :: name
-    character(129, c_char) :: text
-    integer :: length
-
-    length = min(len_trim(name), len(text) - 1)
-    text(:length) = name(:length)
-    text(length + 1:length + 1) = c_null_char
-    call c_region_begin(text)
   end subroutine
 end module
