@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 VERSION := 0.1.0
 SOVERSION := 1
+GCC_VERSION := 16
 
 O ?= build
 KDIR ?= /lib/modules/$(shell uname -r)/build
@@ -11,7 +12,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 
 CFLAGS ?= -O2 -g
-override CFLAGS += -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers
+override CFLAGS += -std=gnu23 -Wall -Wextra -Wshadow -Wformat=2 -Wno-missing-field-initializers
 override CPPFLAGS += -D_GNU_SOURCE -Ilibuser -Ikmod/uapi
 USER_LIBS := -ljson-c -lmnl -lz -lm -ldl -pthread
 
@@ -31,7 +32,7 @@ MODULE_DIR = $(abspath $(O))/kmod/$(KERNEL_RELEASE)
 # O means something else to Kbuild.
 MAKEOVERRIDES := $(filter-out O=%,$(MAKEOVERRIDES))
 
-.PHONY: all user module clean
+.PHONY: all user module clean compiler
 .DELETE_ON_ERROR:
 
 all: user module
@@ -41,9 +42,12 @@ user: $(O)/bin/uncadapt $(O)/lib/libuncadapt.a $(O)/lib/libuncadapt.so
 $(LIB_OBJECTS): override CFLAGS += -fPIC -fno-semantic-interposition
 $(LIB_OBJECTS): override CPPFLAGS += -DUNCADAPT_VERSION='"$(VERSION)"'
 
-$(O)/obj/libuser/policy_profile.o: $(wildcard tools/site/profiles/*.policy)
+# The module needs no such check: Kbuild uses the compiler that built the kernel.
+compiler:
+	@[ "$$($(CC) -dumpversion | cut -d. -f1)" -ge $(GCC_VERSION) ] || { \
+		echo "$(CC) is too old: set CC to GCC $(GCC_VERSION) or later" >&2; exit 1; }
 
-$(O)/obj/%.o: %.c Makefile
+$(O)/obj/%.o: %.c Makefile | compiler
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -16,7 +16,7 @@
 #define SKX_CAPID6	 0x9c
 
 /* The address of a box's offset 0, and then its node. */
-#define BOX_INDEX(address, node) (((address)&GENMASK_ULL(63, 32)) | (node))
+#define BOX_INDEX(address, node) (((address) & GENMASK_ULL(63, 32)) | (node))
 
 static DEFINE_MUTEX(boxes_lock);
 static DEFINE_XARRAY(boxes);

@@ -99,8 +99,8 @@ bool uad_change_meets_stranger(const struct uad_change *change)
 		const u64 enable = uad_box_enable_bit(box->kind, i);
 		u64 value;
 
-		if (select->offset && uad_port_read(select, &value) &&
-		    value & enable && !has_set(change, select, value, enable))
+		if (select->offset && uad_port_read(select, &value) && value & enable &&
+		    !has_set(change, select, value, enable))
 			return true;
 	}
 	return false;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
-#include <stdalign.h>
+#include <stdckdint.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ struct arena_block {
 	struct arena_block *next;
 	size_t used;
 	size_t size;
-	char data[] __attribute__((aligned(alignof(max_align_t))));
+	alignas(max_align_t) char data[];
 };
 
 void *arena_array(struct arena *arena, size_t count, size_t size)
@@ -21,7 +21,7 @@ void *arena_array(struct arena *arena, size_t count, size_t size)
 	struct arena_block *block = arena->blocks;
 	size_t bytes;
 
-	if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
+	if (ckd_mul(&bytes, count, size) || bytes > SIZE_MAX / 2)
 		return NULL;
 	bytes = (bytes + alignof(max_align_t) - 1) & -alignof(max_align_t);
 

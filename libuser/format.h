@@ -15,7 +15,7 @@
 #define MAX_VARINT_SIZE 10
 
 struct file_header {
-	char magic[8];
+	char magic[8] __attribute__((nonstring));
 	uint32_t version;
 };
 

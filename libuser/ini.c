@@ -19,7 +19,7 @@
 
 #define MAX_FILE_KIB	256
 #define MAX_LINE_LENGTH 4096
-#define MAX_PROBLEMS 16
+#define MAX_PROBLEMS	16
 
 struct parser {
 	struct machine *machine;
@@ -33,7 +33,8 @@ struct parser {
 #define fail_line(parser, ...) fail(&(parser)->cause, UNCADAPT_ERR_INVALID, __VA_ARGS__)
 
 /* Keeps a fault for the user to see, and in @problem unless that is NULL. */
-int ini_keep_problem(struct machine *machine, const char *place, const char *cause, const char **problem)
+int ini_keep_problem(struct machine *machine, const char *place, const char *cause,
+		     const char **problem)
 {
 	struct catalog *catalog = &machine->catalog;
 	struct uncadapt_error whole;
@@ -58,7 +59,9 @@ int ini_keep_problem(struct machine *machine, const char *place, const char *cau
 int ini_report(struct machine *machine, struct ini_section *section, const char *place,
 	       const struct uncadapt_error *cause)
 {
-	return section->problem ? 0 : ini_keep_problem(machine, place, cause->message, &section->problem);
+	return section->problem ?
+		       0 :
+		       ini_keep_problem(machine, place, cause->message, &section->problem);
 }
 
 int ini_require(struct machine *machine, struct ini_section *section, uint32_t key,

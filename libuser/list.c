@@ -118,8 +118,10 @@ static int add_setting(struct uncadapt_table *table, const struct settings *sett
 		       const struct setting *setting, struct uncadapt_error *error)
 {
 	struct value_text choices = {};
-	struct uncadapt_entry entry = { setting->name, setting->unit ?: "", "", setting->description,
-					.value = NAN, .setting = choices.text };
+	struct uncadapt_entry entry = {
+		setting->name,	      setting->unit ?: "", "",
+		setting->description, .value = NAN,	   .setting = choices.text
+	};
 	struct uncadapt_error cause;
 	struct control control;
 
@@ -191,11 +193,12 @@ static int fill(struct uncadapt_table *table, const char *pattern, struct uncada
 	int err = settings_load(&settings, &table->machine) ? fail_memory(error) : 0;
 
 	for (uint32_t i = 0; i < catalog->problem_count && !pattern && !err; i++)
-		err = table_add(table,
-				&(struct uncadapt_entry){ "(site file)", "", "",
-							  "A faulty part of a file of metrics or settings",
-							  catalog->problems[i], .value = NAN },
-				error);
+		err = table_add(
+			table,
+			&(struct uncadapt_entry){ "(site file)", "", "",
+						  "A faulty part of a file of metrics or settings",
+						  catalog->problems[i], .value = NAN },
+			error);
 	for (const struct metric *metric = catalog->metrics;
 	     metric < catalog->metrics + catalog->metric_count && !err; metric++)
 		if (!pattern || text_matches(pattern, metric->name))
@@ -205,7 +208,9 @@ static int fill(struct uncadapt_table *table, const char *pattern, struct uncada
 					error);
 	for (uint32_t i = 0; i < machine->register_count && !err; i++)
 		err = add_register(table, pattern, &machine->registers[i], error);
-	return err ?: add_settings(table, &settings, pattern, error) ?: add_offers(table, pattern, error);
+	return err						      ?:
+		       add_settings(table, &settings, pattern, error) ?:
+		       add_offers(table, pattern, error);
 }
 
 struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error)

@@ -109,10 +109,6 @@ int rule_add_setting(struct rule_line *line, const struct control *control, bool
 
 /* policy_profile.c */
 #define PROFILE_NAMES "monitor, profile, tune and direct"
-extern const char monitor_policy[] __attribute__((visibility("hidden")));
-extern const char profile_policy[] __attribute__((visibility("hidden")));
-extern const char tune_policy[] __attribute__((visibility("hidden")));
-extern const char direct_policy[] __attribute__((visibility("hidden")));
 const char *profile_text(const char *name);
 
 #endif

@@ -2,28 +2,30 @@
 /* The shipped profiles. They are part of the library, so that they work from any prefix. */
 #include "policy.h"
 
-/* clang-format off */
-#define EMBED(name) \
-	__asm__(".pushsection .rodata\n" \
-		".globl " #name "_policy\n" \
-		#name "_policy: .incbin \"tools/site/profiles/" #name ".policy\"\n" \
-		".byte 0\n" \
-		".popsection")
-/* clang-format on */
+static const char monitor[] = {
+#embed "../tools/site/profiles/monitor.policy" suffix(, 0)
+};
 
-EMBED(monitor);
-EMBED(profile);
-EMBED(tune);
-EMBED(direct);
+static const char profile[] = {
+#embed "../tools/site/profiles/profile.policy" suffix(, 0)
+};
+
+static const char tune[] = {
+#embed "../tools/site/profiles/tune.policy" suffix(, 0)
+};
+
+static const char direct[] = {
+#embed "../tools/site/profiles/direct.policy" suffix(, 0)
+};
 
 /* NULL if there is none of that name. */
 const char *profile_text(const char *name)
 {
 	static const char *const profiles[][2] = {
-		{ "monitor", monitor_policy },
-		{ "profile", profile_policy },
-		{ "tune", tune_policy },
-		{ "direct", direct_policy },
+		{ "monitor", monitor },
+		{ "profile", profile },
+		{ "tune", tune },
+		{ "direct", direct },
 	};
 
 	return TEXT_LOOK_UP(profiles, name);

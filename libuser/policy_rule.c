@@ -222,14 +222,16 @@ static int parse_setting(struct rule_line *line, enum verb verb, const char *nam
 		return fail_invalid(line->error, "a setting has its own bits, and takes no mask");
 	if (policy->no_machine.code) {
 		policy->unresolved_count++;
-		return rule_add_register(line, (struct uad_register_rule){ UNRESOLVED_ADDRESS, ALL_BITS,
-									   .highest = ALL_BITS });
+		return rule_add_register(line,
+					 (struct uad_register_rule){ UNRESOLVED_ADDRESS, ALL_BITS,
+								     .highest = ALL_BITS });
 	}
 	err = control_of_setting(&control, &policy->settings, name, line->error);
 	if (err == -errno_of(UNCADAPT_ERR_UNAVAILABLE) && clauses->text[OPTIONAL])
 		return 0;
-	err = err ?: rule_add_setting(line, &control, verb == WRITE, clauses->text[VALUES],
-				      clauses->floor_ns);
+	err = err   ?:
+		      rule_add_setting(line, &control, verb == WRITE, clauses->text[VALUES],
+				       clauses->floor_ns);
 	if (err)
 		error_prefix(line->error, "%s", name);
 	return err;

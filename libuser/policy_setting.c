@@ -24,9 +24,9 @@ static int allow_reading(const struct granter *granter, const char *name, uint64
 
 	if (!reg)
 		return 0;
-	return rule_add_register(granter->line,
-				 (struct uad_register_rule){ reg->address, mask, .highest = ALL_BITS,
-							     .floor_ns = granter->floor_ns });
+	return rule_add_register(
+		granter->line, (struct uad_register_rule){ reg->address, mask, .highest = ALL_BITS,
+							   .floor_ns = granter->floor_ns });
 }
 
 static int allow(const struct granter *granter, uint64_t mask, uint64_t lowest, uint64_t highest)
@@ -110,13 +110,14 @@ static int allow_range(const struct granter *granter, const char *text)
 	if (!setting_parse_amount(start, unit, &lowest) ||
 	    !setting_parse_amount(end, unit, &highest) ||
 	    (*unit && lowest && !strcasestr(start, unit)))
-		return fail_invalid(line->error, "'%.80s' is not a range; write one such as 1%s-8%s",
-				    text, unit, unit);
+		return fail_invalid(line->error,
+				    "'%.80s' is not a range; write one such as 1%s-8%s", text, unit,
+				    unit);
 	err = (setting->scale == SCALE_RAPL_WINDOW ? allow_windows : allow_steps)(
 		granter, lowest * (1 - slack), highest * (1 + slack));
 	if (!err && line->rules.count == rules_before)
-		return fail_invalid(line->error, "none of its values is in '%.80s'; it takes %s", text,
-				    setting_choices(setting, &granter->state).text);
+		return fail_invalid(line->error, "none of its values is in '%.80s'; it takes %s",
+				    text, setting_choices(setting, &granter->state).text);
 	return err ?: allow_exactly(granter, setting->enable, ALL_BITS);
 }
 

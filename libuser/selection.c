@@ -153,9 +153,9 @@ int selection_parse(struct selection *selection, struct machine *machine, const 
 	complete(&chosen, machine);
 	if (is_empty(&chosen.cpus))
 		return machine_check_grant(machine, error) ?:
-							     fail(error, UNCADAPT_ERR_POLICY,
-								  "the policy grants this user nothing on %s; see 'uncadapt policy show'",
-								  text);
+			       fail(error, UNCADAPT_ERR_POLICY,
+				    "the policy grants this user nothing on %s; see 'uncadapt policy show'",
+				    text);
 
 	nodes = CPU_COUNT_S(SET_SIZE, online.nodes.bits);
 	*selection = (struct selection){

@@ -132,15 +132,16 @@ static int plan_parts(const struct control *control, struct machine *machine,
 	reg = register_find(machine, RAPL_UNITS, &cause);
 	if (!reg)
 		return fail_with(error, &cause);
-	parts[UNITS] = (struct uad_access){ reg->address, .mask = RAPL_POWER_MASK | RAPL_TIME_MASK };
+	parts[UNITS] =
+		(struct uad_access){ reg->address, .mask = RAPL_POWER_MASK | RAPL_TIME_MASK };
 	return 0;
 }
 
 static void take_part(struct control_state *state, enum part part, const struct uad_access *access)
 {
 	if (access->error && part <= UNITS && !state->failure.error)
-		state->failure = (struct uad_channel){ .error = access->error,
-						       .address = access->address };
+		state->failure =
+			(struct uad_channel){ .error = access->error, .address = access->address };
 	if (access->error)
 		return;
 	if (part == UNITS)

@@ -15,7 +15,7 @@
 #define BIG_CORES  (~(ZEN | KNIGHTS_LANDING | WITH_ATOMS))
 #define TPMI	   (GRANITE_RAPIDS | SIERRA_FOREST)
 
-#define IN_TPMI                                                                          \
+#define IN_TPMI                                                                         \
 	"this chip has moved it from its MSR to TPMI; root can set it in /sys/devices/" \
 	"system/cpu/intel_uncore_frequency"
 #define IN_HSMP "AMD has it in the SMU's mailbox, not in an MSR; root can set it through /dev/hsmp"
@@ -24,10 +24,9 @@ static const struct setting_word enables[] = { { "on", UINT64_MAX }, { "off", 0 
 static const struct setting_word disables[] = { { "on", 0 }, { "off", UINT64_MAX }, {} };
 
 /* As in Linux's power/energy_perf_bias. */
-static const struct setting_word biases[] = {
-	{ "performance", 0 },	{ "balance-performance", 4 }, { "normal", 6 },
-	{ "balance-power", 8 }, { "power", 15 },	      {}
-};
+static const struct setting_word biases[] = { { "performance", 0 }, { "balance-performance", 4 },
+					      { "normal", 6 },	    { "balance-power", 8 },
+					      { "power", 15 },	    {} };
 
 /* clang-format off */
 #define UNCORE_MIN	"uncore.min", "Lowest frequency of the caches and their interconnect"

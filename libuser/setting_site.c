@@ -47,8 +47,8 @@ static int parse_bits(const char *text, uint64_t *mask, struct uncadapt_error *e
 	else if (text_to_field(text, 64, &shift, &width))
 		*mask = UINT64_MAX >> (64 - width) << shift;
 	else
-		return fail_value(error, "'%.80s' is neither a bit such as 15 nor bits such as 22:16",
-				  text);
+		return fail_value(
+			error, "'%.80s' is neither a bit such as 15 nor bits such as 22:16", text);
 	return 0;
 }
 
@@ -68,8 +68,9 @@ static int parse_register(struct setting *setting, char *text, struct uncadapt_e
 static int parse_unit(struct setting *setting, const char *text, struct uncadapt_error *error)
 {
 	if (!ini_is_made_of(text, LETTERS "%", MAX_UNIT_LENGTH))
-		return fail_value(error, "'%.80s' is not a unit; use at most %d ASCII letters or %%",
-				  text, MAX_UNIT_LENGTH);
+		return fail_value(error,
+				  "'%.80s' is not a unit; use at most %d ASCII letters or %%", text,
+				  MAX_UNIT_LENGTH);
 	setting->unit = text;
 	setting->scale = SCALE_STEP;
 	setting->step = 1;
@@ -95,8 +96,9 @@ static int parse_step(struct setting *setting, const char *text, struct uncadapt
 		return fail_value(error, "a step needs a unit");
 	if (setting_parse_amount(text, setting->unit, &setting->step) && setting->step > 0)
 		return 0;
-	return fail_value(error, "'%.80s' is not an amount of %s above 0, rapl_power or rapl_window",
-			  text, setting->unit);
+	return fail_value(error,
+			  "'%.80s' is not an amount of %s above 0, rapl_power or rapl_window", text,
+			  setting->unit);
 }
 
 static int parse_range(struct setting *setting, char *text, struct uncadapt_error *error)
@@ -120,7 +122,8 @@ static int parse_words(struct setting *setting, struct arena *arena, char *list,
 		return fail_memory(error);
 	for (setting->words = next; list; next++) {
 		char *rest = strsep(&list, ",");
-		const char *word = ini_trim(strsep(&rest, ":")), *count = rest ? ini_trim(rest) : "";
+		const char *word = ini_trim(strsep(&rest, ":")),
+			   *count = rest ? ini_trim(rest) : "";
 
 		if (!strspn(word, LETTERS) ||
 		    !ini_is_made_of(word, NAME_CHARS "-", MAX_WORD_LENGTH) ||
@@ -144,8 +147,8 @@ static int parse_other_bits(const struct setting *setting, const char *text, uin
 	const uint64_t taken = setting_context(setting);
 
 	return parse_bits(text, mask, error) ?:
-	       *mask & taken		     ? fail_value(error, "these bits have a meaning already") :
-					       0;
+		       *mask & taken ? fail_value(error, "these bits have a meaning already") :
+				       0;
 }
 
 static int parse_value(struct setting *setting, struct arena *arena, enum key key, char *text,
@@ -200,7 +203,11 @@ static int take_section(void *context, struct ini_section *section)
 int settings_load(struct settings *settings, struct machine *machine)
 {
 	static const struct ini_format format = {
-		"/etc/uncadapt/settings.d", "UNCADAPT_SETTINGS", "*.settings", keys, KEY_COUNT,
+		"/etc/uncadapt/settings.d",
+		"UNCADAPT_SETTINGS",
+		"*.settings",
+		keys,
+		KEY_COUNT,
 		take_section,
 	};
 

@@ -18,7 +18,9 @@
 static const struct prefix {
 	const char *text;
 	double factor;
-} prefixes[] = { { "G", 1e9 }, { "M", 1e6 }, { "k", 1e3 }, { "", 1 }, { "m", 1e-3 }, { "u", 1e-6 } };
+} prefixes[] = {
+	{ "G", 1e9 }, { "M", 1e6 }, { "k", 1e3 }, { "", 1 }, { "m", 1e-3 }, { "u", 1e-6 }
+};
 
 /* No unit has both M and m, so letter case never matters. */
 static bool takes_prefix(const char *unit, const struct prefix *prefix)
@@ -240,7 +242,8 @@ static int parse_number(const struct setting *setting, const struct control_stat
 	if (is_close && state->has_bits && *count == field_get(setting->mask, state->bits))
 		return 0;
 	find_range(setting, state, &lowest, &highest);
-	if (*count > largest_count(setting) || (is_close ? held : asked) < lowest * (1 - AMOUNT_SLACK) ||
+	if (*count > largest_count(setting) ||
+	    (is_close ? held : asked) < lowest * (1 - AMOUNT_SLACK) ||
 	    (is_close ? held : asked) > highest * (1 + AMOUNT_SLACK))
 		return fail_choices(setting, state, UNCADAPT_ERR_LIMIT, error);
 	if (is_close || setting->scale == SCALE_RAPL_WINDOW)

@@ -45,8 +45,8 @@ static int parse_choice(const char *word, const char *first, const char *second,
 			struct uncadapt_error *error)
 {
 	if (strcasecmp(word, first) && strcasecmp(word, second))
-		return fail(error, UNCADAPT_ERR_INVALID, "'%.80s' is neither %s nor %s", word, first,
-			    second);
+		return fail(error, UNCADAPT_ERR_INVALID, "'%.80s' is neither %s nor %s", word,
+			    first, second);
 	return !strcasecmp(word, second);
 }
 
@@ -145,7 +145,11 @@ static int check_formula(struct machine *machine, struct site_definition *site)
 int site_load(struct machine *machine)
 {
 	static const struct ini_format format = {
-		"/etc/uncadapt/metrics.d", "UNCADAPT_METRICS", "*.metrics", keys, KEY_COUNT,
+		"/etc/uncadapt/metrics.d",
+		"UNCADAPT_METRICS",
+		"*.metrics",
+		keys,
+		KEY_COUNT,
 		take_section,
 	};
 	int err = ini_load(machine, &format, machine);

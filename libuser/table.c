@@ -28,8 +28,8 @@ int table_add(struct uncadapt_table *table, const struct uncadapt_entry *entry,
 {
 	struct arena *arena = &table->machine.arena;
 	struct uncadapt_entry copy = *entry, *added;
-	const char **texts[] = { &copy.name, &copy.unit, &copy.device, &copy.description,
-				 &copy.problem, &copy.setting };
+	const char **texts[] = { &copy.name,	    &copy.unit,	   &copy.device,
+				 &copy.description, &copy.problem, &copy.setting };
 
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
 		if (!*texts[i])

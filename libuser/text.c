@@ -2,6 +2,7 @@
 /* Lists, numbers and names as users type them. Nothing here depends on the locale. */
 #include <fnmatch.h>
 #include <locale.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,8 +129,7 @@ bool text_to_number(const char **text, unsigned int base, uint64_t *number)
 
 	base = hex ? 16 : base ?: 10;
 	for (*number = 0; digit_value(*c) < base; c++)
-		if (__builtin_mul_overflow(*number, base, number) ||
-		    __builtin_add_overflow(*number, digit_value(*c), number))
+		if (ckd_mul(number, *number, base) || ckd_add(number, *number, digit_value(*c)))
 			return false;
 	if (c == digits)
 		return false;

@@ -2,7 +2,6 @@
 #ifndef UNCADAPT_UTIL_H
 #define UNCADAPT_UTIL_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

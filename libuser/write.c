@@ -73,8 +73,8 @@ static int keep_one_for_each_core(struct machine *machine, const uint32_t **devi
 				  uint32_t *count)
 {
 	uint32_t *kept = ARENA_NEW(&machine->arena, uint32_t, *count), kept_count = 0;
-	bool *is_taken = ARENA_NEW(&machine->arena, bool,
-				   machine->cpus[machine->cpu_count - 1].cpu + 1);
+	bool *is_taken =
+		ARENA_NEW(&machine->arena, bool, machine->cpus[machine->cpu_count - 1].cpu + 1);
 	const struct uad_cpu *cpu = machine->cpus;
 
 	if (!kept || !is_taken)
@@ -186,7 +186,8 @@ static int plan(struct writer *writer, struct assignment *assignment)
 
 static int compare_devices(const void *a, const void *b)
 {
-	return (int)((const struct uad_access *)a)->device - (int)((const struct uad_access *)b)->device;
+	return (int)((const struct uad_access *)a)->device -
+	       (int)((const struct uad_access *)b)->device;
 }
 
 /* What the register of @access, which holds @bits, will hold after the whole batch. */
@@ -223,10 +224,11 @@ static int check_order(const struct writer *writer, const struct assignment *ass
 		/* The other one is 0 if the caller may not read it. */
 		if (!other || (is_upper ? own >= other : own <= other))
 			continue;
-		error_set(&cause, UNCADAPT_ERR_LIMIT,
-			  "it would be %s %s, at %s; set both, with the minimum at most the maximum",
-			  is_upper ? "below" : "above", bound->name,
-			  setting_count_text(setting, state, other).text);
+		error_set(
+			&cause, UNCADAPT_ERR_LIMIT,
+			"it would be %s %s, at %s; set both, with the minimum at most the maximum",
+			is_upper ? "below" : "above", bound->name,
+			setting_count_text(setting, state, other).text);
 		return fail_on(writer, assignment, &assignment->accesses[i], &cause);
 	}
 	return 0;
@@ -290,7 +292,8 @@ static int write_list(struct writer *writer, const char *settings, const char *d
 	struct machine *machine = &writer->machine;
 	struct text_list list;
 	int err = machine_open_to_write(machine, writer->error) ?:
-			  text_split(&machine->arena, settings ?: "", "setting", &list, writer->error);
+			  text_split(&machine->arena, settings ?: "", "setting", &list,
+				     writer->error);
 
 	if (err)
 		return err;

@@ -11,8 +11,9 @@ static const char *remedy_for(const struct control *control)
 {
 	if (UAD_BOX_TYPE_OF(control->reg->address))
 		return "'uncadapt policy load --user USER direct'";
-	return control->is_raw || control->setting.place ? "a 'write' rule in a policy file" :
-							   "'uncadapt policy load --user USER tune'";
+	return control->is_raw || control->setting.place ?
+		       "a 'write' rule in a policy file" :
+		       "'uncadapt policy load --user USER tune'";
 }
 
 static int explain_policy(const struct control *control, uint64_t bits,
@@ -30,7 +31,8 @@ static int explain_policy(const struct control *control, uint64_t bits,
 			"it would change bits that the policy does not let this user write there; 'uncadapt policy show' has those that it does, and REGISTER:HIGH:LOW=VALUE changes only some");
 	return fail(error, UNCADAPT_ERR_POLICY,
 		    "%s, and binds root too; an administrator can allow it with %s",
-		    (reg->flags & (UAD_REGISTER_READABLE | UAD_REGISTER_WRITABLE)) == UAD_REGISTER_READABLE ?
+		    (reg->flags & (UAD_REGISTER_READABLE | UAD_REGISTER_WRITABLE)) ==
+				    UAD_REGISTER_READABLE ?
 			    "the policy makes it read-only for this user" :
 			    "the policy does not let this user write it there",
 		    remedy_for(control));
@@ -41,8 +43,9 @@ static int explain_value(const struct control *control, const struct uad_access 
 			 struct uncadapt_error *error)
 {
 	const uint64_t mask = control->setting.mask & access->mask ?: access->mask;
-	const int err = fail(error, UNCADAPT_ERR_POLICY,
-			     "the policy does not allow this value; 'uncadapt policy show' has those that it does");
+	const int err = fail(
+		error, UNCADAPT_ERR_POLICY,
+		"the policy does not allow this value; 'uncadapt policy show' has those that it does");
 
 	if (!control->is_raw && mask)
 		error_append(error, ", and in its terms this is %llu in %s:%d:%d",

@@ -140,7 +140,7 @@ static void test_malformed(void)
 		"",	"GUR",	"S",	"SUR",	"SGR",	 "SGU",	 "SGURU", "SGUCCR", "SGURS",
 		"sGUR", "nGUR", "SgUR", "SGuR", "SGUcR", "SGUr", "SGURz", "SGURx",  "SGURSGUR",
 	};
-	static const struct uad_event_rule events[] = {
+	struct uad_event_rule events[] = {
 		{ "kprobe" },
 		{ "*" },
 		{ "" },
@@ -148,9 +148,11 @@ static void test_malformed(void)
 		{ "cpu", 1 },
 		{ "power", .floor_ns = 1 },
 		{ "cpu", .floor_ns = ~0ULL },
-		{ "uncore_0123456789012345678901234" },
+		{ "uncore_012345678901234567890123" },
 	};
 
+	/* No room is left for the name's end. */
+	events[COUNT(events) - 1].pmu[UAD_NAME_SIZE - 1] = '4';
 	rule = (struct uad_register_rule){ APERF, ~0ULL, .highest = ~0ULL };
 	for (size_t i = 0; i < COUNT(messages); i++)
 		ktap_ok(load(messages[i]) < 0, "the attributes '%s'", messages[i]);

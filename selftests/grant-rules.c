@@ -6,8 +6,8 @@
 #include "grant.h"
 #include "raw-paths.h"
 
-#define UNKNOWN	  0x1a4
-#define BOTH	  "\nread 0x611\nevent uncore_imc_0"
+#define UNKNOWN 0x1a4
+#define BOTH	"\nread 0x611\nevent uncore_imc_0"
 
 static int attempt(uid_t user, const char *device, size_t path, uint64_t address)
 {

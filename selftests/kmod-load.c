@@ -39,7 +39,7 @@ static void check_load(const char *name, double load, double share)
 		ktap_note("took %.1f %% of the CPU, for a share of %.0f %%", load, share);
 }
 
-static void idle(int fd UNUSED)
+static void idle(int)
 {
 	sleep_ns(5 * MS);
 }
@@ -68,7 +68,7 @@ static void read_batch(int fd)
 	ktap_require(!batch(fd, accesses, WIDTH));
 }
 
-static void configure(int fd UNUSED)
+static void configure(int)
 {
 	ktap_require(!try_config("cpu2", slow_channels(0, 0)));
 }

@@ -3,6 +3,8 @@
  * pread and batches reach the right CPU with the fewest IPIs, and the machine describes itself.
  * machines: haswell
  */
+#include <sys/syscall.h>
+
 #include "raw-device.h"
 
 #define CPUS	4
@@ -20,7 +22,8 @@ static void test_pread(void)
 	ktap_equal(pread(cpu, pair, sizeof(pair), POWER_LIMIT), 8, "a large buffer gets one value");
 	ktap_equal(pair[0], 11, "a CPU reaches its node's register");
 	ktap_equal(result_of(pread(node, pair, 7, POWER_LIMIT)), -EINVAL, "a short buffer");
-	ktap_equal(read_register(node, POWER_LIMIT, (void *)8), -EFAULT, "a bad buffer");
+	ktap_equal(result_of(syscall(SYS_pread64, node, 8, 8, POWER_LIMIT)), -EFAULT,
+		   "a bad buffer");
 	ktap_equal(read_register(node, APERF, NULL), -EXDEV, "a node has no APERF");
 	ktap_equal(read_register(node, TSC, NULL), 0, "a node has the clock");
 	ktap_equal(read_register(all, TSC, NULL), -EINVAL, "all has no addresses");

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Included by the top-level Makefile. Style is checked on all code, warnings on the product's alone.
 
-LINT_PACKAGES := clang-format clang-tidy shellcheck sparse perl xz-utils
+LINT_PACKAGES := clang-format-22 clang-tidy-22 shellcheck sparse perl xz-utils
 LINT_DIR := $(O)/lint
 CHECKPATCH := build/kernels/checkpatch/checkpatch.pl
 
@@ -25,7 +25,7 @@ lint:
 	$(MAKE) lint-format lint-checkpatch lint-shell lint-user lint-module lint-tidy
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format-22 --dry-run --Werror $(C_FILES)
 
 $(CHECKPATCH):
 	selftests/vm/checkpatch.sh $(lastword $(KERNELS)) $(@D)
@@ -55,8 +55,8 @@ KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign
 
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \
-		'clang-tidy --quiet "$$@" -- $(CPPFLAGS) $(TIDY_FLAGS) -std=gnu11 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
+		'clang-tidy-22 --quiet "$$@" -- $(CPPFLAGS) $(TIDY_FLAGS) -std=gnu23 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
 	@flags=$$(head -n 1 $(KBUILD_COMMAND) | grep -oE ' (-include [^ ]+|-[ID][^ ]+)' | tr -d "\n'") && \
 	cd build/kernels/$(lastword $(KERNELS))/build && \
 	echo $(abspath $(filter-out kmod/probe.c,$(filter kmod/%.c,$(C_FILES)))) | xargs -n 4 -P 2 sh -c \
-		'clang-tidy --quiet $(KERNEL_TIDY_FLAGS) "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"
+		'clang-tidy-22 --quiet $(KERNEL_TIDY_FLAGS) "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"

@@ -38,7 +38,8 @@ static void check_reading(void)
 	ktap_require(table);
 	ratio = uncadapt_table_entry(table, 0);
 	turbo = uncadapt_table_entry(table, 1);
-	ktap_ok(ratio->value == 2e9 && !strcmp(ratio->unit, "Hz") && !strcmp(ratio->setting, "2GHz"),
+	ktap_ok(ratio->value == 2e9 && !strcmp(ratio->unit, "Hz") &&
+			!strcmp(ratio->setting, "2GHz"),
 		"a reading has the number and the text");
 	ktap_ok(isnan(turbo->value) && !strcmp(turbo->setting, "on"), "a word has no number");
 	uncadapt_table_free(table);

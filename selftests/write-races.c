@@ -25,7 +25,7 @@ static bool toggle_bit(int racer)
 	       ktap_is_equal(accesses[1].value, accesses[0].value);
 }
 
-static bool write_everywhere(int racer UNUSED)
+static bool write_everywhere(int)
 {
 	struct uad_access accesses[4];
 
@@ -35,7 +35,7 @@ static bool write_everywhere(int racer UNUSED)
 	return batch(all, accesses, 2 + random() % 3) >= 0;
 }
 
-static bool count_on_box(int racer UNUSED)
+static bool count_on_box(int)
 {
 	struct stream stream = stream_start(
 		"node1", plan(repeated(event("uncore_imc_0", CAS_READ)), 1, 200 * US, 4));

@@ -26,8 +26,8 @@
 #define UAD_DEVICE_SELF		 0U
 #define UAD_DEVICE_CPU(n)	 (2U * (n) + 1)
 #define UAD_DEVICE_NODE(n)	 (2U * (n) + 2)
-#define UAD_DEVICE_IS_CPU(id)	 ((id)&1)
-#define UAD_DEVICE_NUMBER_OF(id) (((id)-1) / 2)
+#define UAD_DEVICE_IS_CPU(id)	 ((id) & 1)
+#define UAD_DEVICE_NUMBER_OF(id) (((id) - 1) / 2)
 
 /* Uncore boxes that the module can reach by itself. Instances are numbered as perf's are. */
 enum uad_box_type {
@@ -142,7 +142,7 @@ enum uad_operation {
  * EDOM        the grant has only a part of the register's core or package
  * EBADF       the descriptor is not open for writing
  * EINVAL      @value has bits outside @mask
- * EBUSY       someone else has a lease on those bits: @value tells who
+ * EBUSY       someone else has a lease on those bits, or has written that box: @value tells who
  * EADDRINUSE  Linux's driver has the box, or someone else counts on it
  * EROFS       the register kept its old value
  * ENOSPC      hundreds of users' writes to this register are in force
@@ -158,7 +158,7 @@ struct uad_access {
 };
 
 /* After EBUSY. The process is 0 if it is in another PID namespace. */
-#define UAD_HOLDER_PID(value) ((__s32)((value)&0xffffffff))
+#define UAD_HOLDER_PID(value) ((__s32)((value) & 0xffffffff))
 #define UAD_HOLDER_UID(value) ((__u32)((value) >> 32))
 
 struct uad_batch {
@@ -175,7 +175,7 @@ enum uad_source {
 #define UAD_CHANNEL_GAUGE     (1U << 0) /* register: record the field, not its growth */
 #define UAD_CHANNEL_NO_USER   (1U << 1) /* event: do not count in user mode */
 #define UAD_CHANNEL_NO_KERNEL (1U << 2) /* event: do not count in kernel mode */
-#define UAD_CHANNEL_ROTATE    (1U << 3) /* event: take turns on the counters, and estimate the rest */
+#define UAD_CHANNEL_ROTATE (1U << 3) /* event: take turns on the counters, and estimate the rest */
 
 /*
  * One column of a record. Fields of the other source are zero.
@@ -188,7 +188,8 @@ enum uad_source {
  *
  * With UAD_PMU_DIRECT, the caller needs the event's rule and rules to write the box. Also:
  * EROFS       the event's rule is there, but not those to write
- * EADDRINUSE  someone else counts on the box, or has a lease on it
+ * EADDRINUSE  someone else counts on the box, or has written it
+ * EBADF       the descriptor is not open for writing
  *
  * If the policy sets a floor on the time between readings, also:
  * ERANGE  the period is shorter than @floor_ns

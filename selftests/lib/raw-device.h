@@ -17,7 +17,6 @@
 #define S  1000000000ULL
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define UNUSED	     __attribute__((unused))
 
 /* Of the simulated Haswell-EP. */
 enum {

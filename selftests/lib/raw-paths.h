@@ -38,7 +38,7 @@ static inline int by_text(int fd, uint64_t address)
 	return result_of(read(fd, text, sizeof(text) - 1)) ?: strstr(text, wanted) ? 0 : -EACCES;
 }
 
-static inline int by_event(int fd, uint64_t address UNUSED)
+static inline int by_event(int fd, uint64_t)
 {
 	return by_channel(fd, event("uncore_imc_0", CAS_READ));
 }

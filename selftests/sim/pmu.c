@@ -250,7 +250,7 @@ static int add_pmu(struct sim_box *first)
 	};
 	return make_groups(self) ?:
 				   perf_pmu_register(&self->pmu, name,
-					     core && row->half < 2 ? PERF_TYPE_RAW : -1);
+						     core && row->half < 2 ? PERF_TYPE_RAW : -1);
 }
 
 static int cpu_arrives(unsigned int cpu)

@@ -7,8 +7,8 @@
 
 #include "sim.h"
 
-#define MILLION(n) ((n)*1000000ULL * SIM_ONE)
-#define WHOLE(n)   ((n)*SIM_ONE)
+#define MILLION(n) ((n) * 1000000ULL * SIM_ONE)
+#define WHOLE(n)   ((n) * SIM_ONE)
 
 static const struct {
 	const char *name;

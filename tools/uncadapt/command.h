@@ -3,7 +3,6 @@
 #ifndef TOOL_COMMAND_H
 #define TOOL_COMMAND_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "printer.h"

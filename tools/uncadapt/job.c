@@ -147,8 +147,9 @@ int job_run(struct job *job)
 		siginfo_t received;
 
 		if (sigwaitinfo(&set, &received) > 0 && received.si_signo != SIGCHLD)
-			job_forward(job, &(struct signalfd_siginfo){ .ssi_signo = received.si_signo,
-								     .ssi_code = received.si_code });
+			job_forward(job,
+				    &(struct signalfd_siginfo){ .ssi_signo = received.si_signo,
+								.ssi_code = received.si_code });
 	}
 	return status;
 }

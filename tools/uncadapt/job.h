@@ -3,7 +3,6 @@
 #ifndef TOOL_JOB_H
 #define TOOL_JOB_H
 
-#include <stdbool.h>
 #include <sys/signalfd.h>
 
 struct job;

@@ -25,7 +25,7 @@ static char *member(const char *key, const char *text)
 }
 
 static struct row_text describe(const char *device, const struct uncadapt_event *event,
-				const char *host __always_unused)
+				const char *)
 {
 	char *where = member("device", device);
 	char *what = member("event", event->name);

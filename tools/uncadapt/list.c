@@ -94,8 +94,9 @@ const struct command list_command = {
 	.name = "list",
 	.synopsis = "[PATTERN]",
 	.summary = "Show this machine's events, registers and settings",
-	.details = "PATTERN is a part of a name or a shell pattern, in any letter case. An entry\n"
-		   "that cannot be used here says why. Boxes' registers need a pattern, such as IMC.",
+	.details =
+		"PATTERN is a part of a name or a shell pattern, in any letter case. An entry\n"
+		"that cannot be used here says why. Boxes' registers need a pattern, such as IMC.",
 	.example = "'power.*'",
 	.letters = "",
 	.max_operands = 1,

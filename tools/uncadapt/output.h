@@ -3,8 +3,6 @@
 #ifndef TOOL_OUTPUT_H
 #define TOOL_OUTPUT_H
 
-#include <stdbool.h>
-
 #include "util.h"
 
 struct output {

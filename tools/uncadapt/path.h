@@ -3,8 +3,6 @@
 #ifndef TOOL_PATH_H
 #define TOOL_PATH_H
 
-#include <stdbool.h>
-
 /* Expands %h, %j, %r and %%. Returns a new string, or NULL after saying why not. */
 char *path_expand(const char *pattern);
 

@@ -37,7 +37,7 @@ static int run_check(const struct options *options)
 	return act_on_files(options, uncadapt_policy_check);
 }
 
-static int run_show(const struct options *options __always_unused)
+static int run_show(const struct options *)
 {
 	struct uncadapt_error error;
 	char *text = uncadapt_policy_show(&error);

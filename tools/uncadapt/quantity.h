@@ -3,7 +3,6 @@
 #ifndef TOOL_QUANTITY_H
 #define TOOL_QUANTITY_H
 
-#include <stdbool.h>
 #include <uncadapt.h>
 
 struct quantity {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include "command.h"
 
-static int run_reset(const struct options *options __always_unused)
+static int run_reset(const struct options *)
 {
 	struct uncadapt_error error;
 	const int undone = uncadapt_reset(&error);

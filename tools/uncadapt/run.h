@@ -3,7 +3,6 @@
 #ifndef TOOL_RUN_H
 #define TOOL_RUN_H
 
-#include <stdbool.h>
 #include <uncadapt.h>
 
 #include "command.h"

@@ -90,9 +90,7 @@ static void print_block(const struct printer *printer, const struct layout *layo
 }
 
 /* The library keeps the totals. */
-static void totals_values(struct printer *printer __always_unused,
-			  const struct uncadapt_value *values __always_unused,
-			  int count __always_unused)
+static void totals_values(struct printer *, const struct uncadapt_value *, int)
 {
 }
 

@@ -8,7 +8,6 @@
 
 #define ARRAY_SIZE(array)     (sizeof(array) / sizeof((array)[0]))
 #define __printf(text, first) __attribute__((format(printf, text, first)))
-#define __always_unused	      __attribute__((unused))
 
 #define NS_PER_MS 1000000ULL
 #define NS_PER_S  1000000000ULL

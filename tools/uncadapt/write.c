@@ -42,10 +42,11 @@ const struct command write_command = {
 	.name = "write",
 	.synopsis = "NAME|ADDRESS=VALUE... [-d DEVICES] [-- COMMAND]",
 	.summary = "Change settings or registers, for one command or until a reset",
-	.details = "Writes all of them, or none. With a command, the kernel undoes them when it\n"
-		   "ends, however it ends. Without, they last until 'uncadapt reset' or the end of\n"
-		   "the grant. 'uncadapt list' shows the settings and their values. 0x620:6:0=20\n"
-		   "writes a range of bits, and NAME@node1=VALUE has its own devices.",
+	.details =
+		"Writes all of them, or none. With a command, the kernel undoes them when it\n"
+		"ends, however it ends. Without, they last until 'uncadapt reset' or the end of\n"
+		"the grant. 'uncadapt list' shows the settings and their values. 0x620:6:0=20\n"
+		"writes a range of bits, and NAME@node1=VALUE has its own devices.",
 	.example = "uncore.max=2.0GHz turbo=off -- ./job",
 	.letters = "d:",
 	.required_operand = "NAME=VALUE",
