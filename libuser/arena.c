@@ -13,7 +13,7 @@ struct arena_block {
 	struct arena_block *next;
 	size_t used;
 	size_t size;
-	alignas(max_align_t) char data[];
+	char data[] __attribute__((aligned(alignof(max_align_t))));
 };
 
 void *arena_array(struct arena *arena, size_t count, size_t size)

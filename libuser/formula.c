@@ -94,7 +94,7 @@ enum uncadapt_kind formula_kind(const struct formula *formula, uint32_t gauges)
 			has_counter |= counts;
 			stack[depth++] =
 				(struct dimension){ counts, step->operation == PUSH_SECONDS };
-		} else {
+		} else if (depth >= 2) {
 			depth--;
 			stack[depth - 1] = combine(step->operation, stack[depth - 1], stack[depth]);
 		}

@@ -21,9 +21,9 @@ static const char *const prefixes[][2] = {
 /* A process has few namespaces, so it is loaded once, under libpfm_enter()'s lock. */
 static void *open_copy(void)
 {
-	static char *environment[] = { "LIBPFM_ENCODE_INACTIVE=1", NULL };
+	static const char *const environment[] = { "LIBPFM_ENCODE_INACTIVE=1", NULL };
 	static void *copy;
-	char ***its_environ;
+	const char *const **its_environ;
 
 	copy = copy ?: dlmopen(LM_ID_NEWLM, "libpfm.so.4", RTLD_LAZY);
 	its_environ = copy ? dlsym(copy, "environ") : NULL;

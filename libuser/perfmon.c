@@ -268,10 +268,11 @@ int perfmon_read(struct vendor_events *events, struct arena *arena, struct vendo
 		err = file_read(arena, file->path, MAX_FILE_KIB, &text, error);
 		file->text = err ? NULL : text;
 	}
-	if (!err)
+	if (file->text) {
 		err = name ? read_around(events, entry, name, error) : 1;
-	if (err > 0)
-		err = read_whole(events, entry, name, error);
+		if (err > 0)
+			err = read_whole(events, entry, name, error);
+	}
 	if (err)
 		error_prefix(error, "%s", file->path);
 	return err;

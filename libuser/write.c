@@ -69,12 +69,12 @@ static int find_control(struct writer *writer, struct assignment *assignment,
 }
 
 /* Threads that share a register need only one write between them. */
-static int keep_one_for_each_core(struct machine *machine, const uint32_t **devices,
-				  uint32_t *count)
+static int keep_one_thread_per_core(struct machine *machine, const uint32_t **devices,
+				    uint32_t *count)
 {
 	uint32_t *kept = ARENA_NEW(&machine->arena, uint32_t, *count), kept_count = 0;
-	bool *is_taken =
-		ARENA_NEW(&machine->arena, bool, machine->cpus[machine->cpu_count - 1].cpu + 1);
+	const uint32_t last_cpu = machine->cpus[machine->cpu_count - 1].cpu;
+	bool *is_taken = ARENA_NEW(&machine->arena, bool, last_cpu + 1);
 	const struct uad_cpu *cpu = machine->cpus;
 
 	if (!kept || !is_taken)
@@ -105,7 +105,7 @@ static int find_devices(struct writer *writer, struct assignment *assignment,
 	*devices = scope == UAD_SCOPE_NODE ? selection.nodes : selection.cpus;
 	assignment->count = scope == UAD_SCOPE_NODE ? selection.node_count : selection.cpu_count;
 	if (scope == UAD_SCOPE_CORE &&
-	    keep_one_for_each_core(&writer->machine, devices, &assignment->count))
+	    keep_one_thread_per_core(&writer->machine, devices, &assignment->count))
 		return fail_memory(error);
 	writer->access_count += assignment->count;
 	if (writer->access_count <= UAD_MAX_WRITES)

@@ -50,8 +50,9 @@ lint-module: $(KERNELS:%=build/kernels/%/release)
 # The module is checked with the flags that Kbuild used, less those that only GCC knows.
 KBUILD_COMMAND = $(LINT_DIR)/kmod/$(file <build/kernels/$(lastword $(KERNELS))/release)/kmod/.main.o.cmd
 
-# The kernel's paravirtual calls initialise their registers from themselves.
-KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign
+# These object to the kernel's own headers and macros.
+KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign,-bugprone-branch-clone
+KERNEL_TIDY_FLAGS := $(KERNEL_TIDY_FLAGS),-bugprone-casting-through-void,-misc-header-include-cycle
 
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \

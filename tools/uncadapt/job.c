@@ -46,19 +46,20 @@ static int find_program(const char *name)
 	if (!directory)
 		directory = "/bin:/usr/bin";
 	do {
-		int length = (int)strcspn(directory, ":");
+		const char *end = strchrnul(directory, ':');
+		const int length = (int)(end - directory);
 		char *path = xasprintf("%.*s%s%s", length, directory, length ? "/" : "", name);
 		bool exists = !access(path, F_OK);
 
 		if (exists)
 			errnum = check_program(path);
 		free(path);
-		directory += length;
+		directory = end;
 	} while (errnum && *directory++);
 	return errnum;
 }
 
-static _Noreturn void wait_and_exec(int gate, char **argv, bool keep_off_stdout)
+[[noreturn]] static void wait_and_exec(int gate, char **argv, bool keep_off_stdout)
 {
 	int errnum;
 	char go;

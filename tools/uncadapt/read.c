@@ -14,10 +14,10 @@ static struct quantity reading_of(const struct uncadapt_entry *entry)
 
 	if (entry->problem)
 		return result;
+	if (!entry->setting && *entry->unit)
+		return quantity_scaled(entry->value, entry->unit);
 	if (entry->setting)
 		snprintf(result.number, sizeof(result.number), "%s", entry->setting);
-	else if (*entry->unit)
-		return quantity_scaled(entry->value, entry->unit);
 	else
 		snprintf(result.number, sizeof(result.number), "0x%016" PRIx64, entry->integer);
 	return result;
