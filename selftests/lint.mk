@@ -53,6 +53,7 @@ KBUILD_COMMAND = $(LINT_DIR)/kmod/$(file <build/kernels/$(lastword $(KERNELS))/r
 # These object to the kernel's own headers and macros.
 KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign,-bugprone-branch-clone
 KERNEL_TIDY_FLAGS := $(KERNEL_TIDY_FLAGS),-bugprone-casting-through-void,-misc-header-include-cycle
+KERNEL_TIDY_FLAGS := $(KERNEL_TIDY_FLAGS),-clang-analyzer-security.ArrayBound
 
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \
