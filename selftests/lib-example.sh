@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The manual's tracer prints the rates that were set.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 

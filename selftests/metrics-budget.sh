@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Beside the NMI watchdog, core metrics are exact while they fit, and labelled estimates after that.
 # machines: broadwell skylake sapphirerapids zen5
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # A site's own metrics: their values and totals, how files are found, and what faults cost.
 # machines: sapphirerapids
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

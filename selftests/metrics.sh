@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Each chip does what its column of the table in Documentation/metrics.md says.
 # machines: sandybridge ivybridge haswell haswell-snc broadwell knl skylake cascadelake-ap icelake sapphirerapids xeon-max emeraldrapids graniterapids zen2 zen3 zen4 zen5 alderlake unlisted
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

@@ -2,6 +2,7 @@
 /*
  * libpfm4 is loaded only for its own names, by any number of threads, and stays usable for PAPI.
  * machines: haswell
+ * kernels: newest
  */
 #include <dlfcn.h>
 #include <perfmon/pfmlib.h>

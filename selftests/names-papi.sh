@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # libpfm4's names count what was set, whatever their letter case, and in ranges.
 # machines: haswell knl skylake zen2
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

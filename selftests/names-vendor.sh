@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Vendor names work as in perf: some built in, and the rest from this chip's event files.
 # machines: haswell knl sapphirerapids
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # What uncadapt policy puts into the module and gets back, and who may ask.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 

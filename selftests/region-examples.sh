@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The matrix multiply in each language prints the simulated rates. Given Julia's path, it runs that.
 # machines: skylake
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Runs region-fortran.f90, which makes every call of the Fortran module.
 # machines: skylake
+# kernels: newest
 . selftests/lib/sim.sh
 
 sim set node1 power.package 140

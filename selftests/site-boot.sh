@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The unit's commands and the udev rule. "make check-systemd" runs them under the real daemons.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/site.sh
 

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Slurm's hooks when something is wrong: they log it, succeed, and invent no figure.
 # machines: haswell
+# kernels: newest
 # timeout: 240
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Slurm's prolog and epilog: what they grant, and the rows that they write.
 # machines: haswell
+# kernels: newest
 # timeout: 240
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh

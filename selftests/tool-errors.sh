@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Bad input gets one line that names the cause, and costs neither a file nor a run of the command.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 

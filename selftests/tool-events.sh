@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Each event reads as the simulator was set, and as Linux's own perf reads it.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

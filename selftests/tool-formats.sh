@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # What list, read, stat and report print.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

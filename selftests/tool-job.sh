@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # The command's status, its signals, and what it inherits.
 # machines: haswell
+# kernels: newest
 # shellcheck disable=SC2016
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh

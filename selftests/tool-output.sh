@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Output files: their names, their locks, and outputs that fail.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 
@@ -33,6 +34,7 @@ shows "but not to a terminal" "is a terminal"
 
 "$@" -o live.unc &
 recorder=$!
+await test -s live.unc
 sleep 3
 fails "a second recorder is refused" 1 "live.unc is in use" "$@" -o live.unc -- true
 fails "so is stat" 1 "live.unc is in use" uncadapt stat -o live.unc -- true
