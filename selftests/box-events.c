@@ -240,7 +240,9 @@ static void test_kill(void)
 	if (!job) {
 		start_as(ALICE, "node0", reads(), MS);
 		start_as(ALICE, "node0", lookups(STATE_MISS), MS);
+		become(ALICE);
 		stream_open("node0", plan(&unstarted, 1, 0, 0));
+		become(ROOT);
 		child = fork_holder();
 		_exit(write(report[1], &child, sizeof(child)) < 0 || pause());
 	}

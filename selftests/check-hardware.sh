@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # "make check-hardware" agrees with perf and powercap on a simulated chip, and catches a wrong one.
 # machines: skylake
+# kernels: newest
 # timeout: 300
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh

@@ -2,6 +2,7 @@
 /*
  * The library's rows for each box are the files that Linux's driver publishes, no more or fewer.
  * machines: haswell broadwell knl skylake
+ * kernels: newest
  */
 #include <glob.h>
 

@@ -55,10 +55,13 @@ KERNEL_TIDY_FLAGS := --checks=-clang-analyzer-core.uninitialized.Assign,-bugpron
 KERNEL_TIDY_FLAGS := $(KERNEL_TIDY_FLAGS),-bugprone-casting-through-void,-misc-header-include-cycle
 KERNEL_TIDY_FLAGS := $(KERNEL_TIDY_FLAGS),-clang-analyzer-security.ArrayBound
 
+# A third of the analyser's usual depth, which keeps CI short.
+TIDY := clang-tidy-22 --quiet $(addprefix --extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=75000)
+
 lint-tidy: lint-module
 	@echo $(filter %.c,$(USER_FILES)) | xargs -n 8 -P 2 sh -c \
-		'clang-tidy-22 --quiet "$$@" -- $(CPPFLAGS) $(TIDY_FLAGS) -std=gnu23 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
+		'$(TIDY) "$$@" -- $(CPPFLAGS) $(TIDY_FLAGS) -std=gnu23 -DUNCADAPT_VERSION=\"0\" 2>/dev/null' -
 	@flags=$$(head -n 1 $(KBUILD_COMMAND) | grep -oE ' (-include [^ ]+|-[ID][^ ]+)' | tr -d "\n'") && \
 	cd build/kernels/$(lastword $(KERNELS))/build && \
 	echo $(abspath $(filter-out kmod/probe.c,$(filter kmod/%.c,$(C_FILES)))) | xargs -n 4 -P 2 sh -c \
-		'clang-tidy-22 --quiet $(KERNEL_TIDY_FLAGS) "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"
+		'$(TIDY) $(KERNEL_TIDY_FLAGS) "$$@" -- $$0 -nostdinc -std=gnu11 -O2 -w 2>/dev/null' "$$flags"

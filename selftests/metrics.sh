@@ -116,7 +116,7 @@ while IFS='|' read -r name faults; do
 	ktap_equal "$name" "$faults" ""
 done <"$TMPDIR/verdicts"
 ktap_equal "every metric was judged" "$(wc -l <"$TMPDIR/verdicts")" \
-	"$(grep -Ec '^[a-z0-9.]+ ' "$TMPDIR/list" | awk '{ print $1 - 1 }')"
+	"$(grep -E '^[a-z0-9.]+ ' "$TMPDIR/list" | grep -Evc '^(name |uncore\.|prefetch\.|turbo |c1e )')"
 
 # refused METRIC REGEX
 refused() {

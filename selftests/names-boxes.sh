@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Absent and phantom boxes are named and left out, and so is an event that does not fit.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

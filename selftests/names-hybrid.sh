@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # On a hybrid part, each CPU counts what its kind of core has.
 # machines: alderlake
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # perf's forms count what was set, in perf's units, with each event in its own scope.
 # machines: haswell skylake zen4
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

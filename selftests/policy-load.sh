@@ -75,7 +75,7 @@ while IFS='|' read -r line regex; do
 done <<-END
 	read 0xc0000082|control flow
 	event kprobe|only PMUs that just count
-	read 0x1a0 every 1s|floor
+	read 0x1a6 every 1s|floor
 	read PKG_ENERGY_STATUSS|did you mean PKG_ENERGY_STATUS
 	read CORE_ENERGY_STATUS|Haswell
 END

@@ -45,7 +45,9 @@ plan() {
 		for machine in $machines; do
 			[[ -z ${MACHINES:-} || " $MACHINES " == *" $machine "* ]] || continue
 			boots=("${kernels[@]/#/$machine@}")
-			[ "$(header "$source" kernels)" != newest ] || boots=("${boots[-1]}")
+			if [[ $(header "$source" kernels) == newest && -z ${EVERY_KERNEL:-} ]]; then
+				boots=("${boots[-1]}")
+			fi
 			[ "$machine" != host ] || boots=(host)
 			for boot in "${boots[@]}"; do
 				mkdir -p "$results/$boot"

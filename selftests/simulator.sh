@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # perf reports the rates that were set, so Linux's drivers agree with the simulator's tables.
 # machines: haswell haswell-snc knl skylake cascadelake-ap sapphirerapids alderlake zen2 zen4
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 

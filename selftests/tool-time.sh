@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Periods from far below RAPL's update to far above a counter's wrap.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # A node is a package or a die, whatever NUMA and PCI say, and what is shared counts once.
 # machines: haswell haswell-snc cascadelake-ap zen4
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Each model's energy units, which differ between domains and between generations.
 # machines: haswell knl skylake sapphirerapids alderlake zen4 unknown
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh
