@@ -17,7 +17,7 @@ refused() {
 ktap_equal "perf is closed to users" "$(cat /proc/sys/kernel/perf_event_paranoid)" 3
 refused "no grant" "grants this user nothing.*policy load --group" -e aperf
 uncadapt policy load --user 2001 --cpus 0-1 monitor
-refused "a register outside it" "0x1a4 is outside the policy.*policy show" -e msr:0x1a4
+refused "a register outside it" "0x1a6 is outside the policy.*policy show" -e msr:0x1a6
 refused "an event outside it" "PMU cpu is outside the policy.*policy show" -e ipc
 refused "a node outside it" "nothing on node1.*policy show" -e power.package -d node1
 refused "a floor" "only every 100ms; use a period" -e power.package -I 10ms

@@ -76,11 +76,7 @@ void msr_read(int fd, int count)
 
 long ipis_to_others(int cpus)
 {
-	long sum = 0;
-
-	for (int cpu = 1; cpu < cpus; cpu++)
-		sum += interrupts("CAL:", cpu);
-	return sum;
+	return interrupts_on("CAL:", 1, cpus - 1);
 }
 
 void require_library(bool ok, const struct uncadapt_error *error)

@@ -88,7 +88,7 @@ static inline void set_online(int cpu, bool online)
 #define IRQ_TABLE "/proc/interrupts"
 
 /* From one of its rows: "CAL:" for function calls, "LOC:" for the timer. */
-static inline long interrupts(const char *row, int cpu)
+static inline long interrupts_on(const char *row, int first_cpu, int last_cpu)
 {
 	FILE *file = fopen(IRQ_TABLE, "r");
 	char line[4096], *field = NULL;
@@ -99,10 +99,15 @@ static inline long interrupts(const char *row, int cpu)
 		field = strstr(line, row);
 	ktap_require(field);
 	field += strlen(row);
-	while (cpu-- >= 0)
-		count = strtol(field, &field, 10);
+	for (int cpu = 0; cpu <= last_cpu; cpu++)
+		count += strtol(field, &field, 10) * (cpu >= first_cpu);
 	fclose(file);
 	return count;
+}
+
+static inline long interrupts(const char *row, int cpu)
+{
+	return interrupts_on(row, cpu, cpu);
 }
 
 static inline int open_device(const char *name)
