@@ -53,7 +53,7 @@ fails "a disk that fills" 1 "small/run.unc.*No space left" \
 	"$@" -I 1ms -o small/run.unc -- sh -c 'sleep 10; touch finished'
 ktap_ok "the job runs on" rm finished
 fails "what fitted is readable" 0 "truncated" uncadapt report small/run.unc --csv -o "$csv"
-steady "and right" node0 power.package 100 50
+steady "and right" node0 power.package 100 90
 fails "a disk that is full already" 1 "No space left" "$@" -o small/more.unc -- touch ran
 ktap_ok "and the command does not run" test ! -e ran
 fails "a full disk ends a run without a command" 1 "No space left" "$@" -I 1ms -o small/run.unc
