@@ -11,7 +11,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/e
 
 include Documentation/examples/Makefile selftests/hardware/Makefile
 
-.PHONY: guest-packages rig fixtures guest check check-all
+.PHONY: guest-packages rig fixtures guest check
 
 guest-packages:
 	@selftests/vm/packages.sh $(BUILD_PACKAGES) $(GUEST_PACKAGES)
@@ -52,9 +52,6 @@ guest: guest-packages
 
 check: guest
 	@O='$(O)' KERNELS='$(KERNELS)' TESTS='$(TESTS)' selftests/run.sh
-
-check-all:
-	EVERY_KERNEL=1 $(MAKE) check
 
 include selftests/site/Makefile
 -include $(TEST_PROGRAMS:=.d)

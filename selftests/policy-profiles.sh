@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
 # A group's member measures each metric that a profile names, wherever root can.
-# machines: sandybridge haswell broadwell knl skylake cascadelake-ap icelake sapphirerapids xeon-max graniterapids zen2 zen4 zen5 alderlake unknown unlisted
+# machines: sandybridge ivybridge haswell broadwell knl skylake cascadelake-ap icelake sapphirerapids xeon-max emeraldrapids graniterapids zen2 zen3 zen4 zen5 alderlake unknown unlisted
 # kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh

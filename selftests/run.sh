@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: BSD-3-Clause
-# usage: [O=DIR] [KERNELS="6.1 6.12"] [TESTS="PATTERN..."] [MACHINES="NAME..."] [JOBS=2] run.sh
+# usage: [O=DIR] [KERNELS="6.1 6.12"] [TESTS="PATTERN..."] [MACHINES="NAME..."] [JOBS=2] [QUICK=1] run.sh
 # Runs the tests, booting each machine once for each kernel. See Documentation/testing.md.
 set -uo pipefail
 
@@ -45,7 +45,7 @@ plan() {
 		for machine in $machines; do
 			[[ -z ${MACHINES:-} || " $MACHINES " == *" $machine "* ]] || continue
 			boots=("${kernels[@]/#/$machine@}")
-			if [[ $(header "$source" kernels) == newest && -z ${EVERY_KERNEL:-} ]]; then
+			if [[ $(header "$source" kernels) == newest && -n ${QUICK:-} ]]; then
 				boots=("${boots[-1]}")
 			fi
 			[ "$machine" != host ] || boots=(host)
