@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* What live and replayed sessions have in common. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "error.h"
@@ -9,6 +10,22 @@
 const char *uncadapt_version(void)
 {
 	return UNCADAPT_VERSION;
+}
+
+static int set_total_unit(struct arena *arena, struct uncadapt_event *event)
+{
+	static const char *const named_totals[][2] = { { "W", "J" }, { "1/s", "count" } };
+	const char *per = strrchr(event->unit, '/');
+
+	if (event->kind != UNCADAPT_RATE) {
+		event->total_unit = event->kind == UNCADAPT_AMOUNT ? event->unit : NULL;
+		return 0;
+	}
+	event->total_unit = TEXT_LOOK_UP(named_totals, event->unit);
+	if (event->total_unit || !per || strcmp(per, "/s"))
+		return 0;
+	event->total_unit = arena_strndup(arena, event->unit, per - event->unit);
+	return event->total_unit ? 0 : -ENOMEM;
 }
 
 struct uncadapt_session *session_new(struct uncadapt_error *error)
@@ -30,6 +47,9 @@ int session_finish_layout(struct uncadapt_session *session, struct uncadapt_erro
 	struct layout *layout = &session->layout;
 	struct arena *arena = &layout->arena;
 
+	for (uint32_t i = 0; i < layout->event_count; i++)
+		if (set_total_unit(arena, &layout->events[i].public))
+			return fail_memory(error);
 	session->info.event_count = layout->event_count;
 	session->info.series_count = layout->series_count;
 	session->frame.records = ARENA_NEW(arena, const struct uad_record *, layout->stream_count);

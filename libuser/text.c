@@ -59,15 +59,14 @@ const char *text_look_up(const char *const (*pairs)[2], size_t count, const char
 	return NULL;
 }
 
-/* Commas do not end an item inside perf's slashes, as in cpu/event=0xc7,umask=1/, or in [0,4]. */
-static size_t item_length(const char *text)
+size_t uncadapt_name_length(const char *list)
 {
 	bool in_slashes = false, in_brackets = false;
 	size_t length = 0;
 
-	for (; text[length] && (in_slashes || in_brackets || text[length] != ','); length++) {
-		in_slashes ^= text[length] == '/';
-		in_brackets = text[length] == '[' || (in_brackets && text[length] != ']');
+	for (; list[length] && (in_slashes || in_brackets || list[length] != ','); length++) {
+		in_slashes ^= list[length] == '/';
+		in_brackets = list[length] == '[' || (in_brackets && list[length] != ']');
 	}
 	return length;
 }
@@ -81,7 +80,7 @@ int text_split(struct arena *arena, const char *text, const char *what, struct t
 	*list = (struct text_list){};
 	do {
 		const char *start = next + strspn(next, SPACE);
-		size_t length = item_length(start);
+		size_t length = uncadapt_name_length(start);
 
 		next = start + length;
 		while (length && strchr(SPACE, start[length - 1]))

@@ -46,6 +46,9 @@ const char *uncadapt_version(void);
 /* Parses "50us", "10ms", "1.5s". Zero and a missing unit are errors. */
 int uncadapt_parse_period(const char *text, uint64_t *period_ns, struct uncadapt_error *error);
 
+/* Of the first name in a comma list. The commas in cpu/event=0xc7,umask=1/ or [0,4] end none. */
+size_t uncadapt_name_length(const char *list);
+
 /*
  * Sessions
  *
@@ -114,6 +117,8 @@ struct uncadapt_event {
 	uint32_t first_series; /* an event's series are consecutive */
 	uint32_t series_count;
 	uint32_t is_estimate; /* its counters take turns, and the time between is scaled up */
+	/* Of an amount, or of a rate times its seconds: "J" for W. NULL if it does not add up. */
+	const char *total_unit;
 };
 
 /* One event on one device. */

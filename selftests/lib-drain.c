@@ -168,6 +168,21 @@ static void test_thread(void)
 	uncadapt_close(session);
 }
 
+static void test_total_units(void)
+{
+	static const char *const expected[] = { "J", "J", "B", "count", "none", "none" };
+	struct uncadapt_session *session =
+		started("power.package,energy.dram,mem.read,l3.miss,ipc,temp.core", NULL, MS);
+
+	for (size_t i = 0; i < sizeof(expected) / sizeof(*expected); i++) {
+		const struct uncadapt_event *event = uncadapt_event(session, i);
+
+		ktap_ok(!strcmp(event->total_unit ?: "none", expected[i]), "%s adds up to: %s",
+			event->name, expected[i]);
+	}
+	uncadapt_close(session);
+}
+
 int main(void)
 {
 	static const uint64_t periods[] = { 50 * US, 100 * US, 333 * US, MS, 1500 * US, 3 * MS };
@@ -180,5 +195,6 @@ int main(void)
 	test_wake_ups();
 	test_fault();
 	test_thread();
+	test_total_units();
 	return ktap_done();
 }

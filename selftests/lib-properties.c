@@ -150,6 +150,13 @@ static void test_periods(void)
 	}
 }
 
+static void test_name_lengths(void)
+{
+	ktap_equal(uncadapt_name_length("ipc,aperf"), 3, "a comma ends a name");
+	ktap_equal(uncadapt_name_length("cpu/event=1,umask=2/,ipc"), 20, "but not in slashes");
+	ktap_equal(uncadapt_name_length("imc[0,4]::X,ipc"), 11, "or in brackets");
+}
+
 int main(void)
 {
 	static const uint32_t widths[] = { 1, 8, 64, 65, 512 };
@@ -169,5 +176,6 @@ int main(void)
 	test_steady("a counter in whole joules", (struct meter){ ENERGY_STEP_NS, 0.4, 1e5 }, 0, 10);
 	test_load_stops();
 	test_periods();
+	test_name_lengths();
 	return ktap_done();
 }

@@ -26,6 +26,7 @@ module uncadapt_c
   type, bind(c) :: c_event_t
     type(c_ptr) :: name, unit
     integer(c_int32_t) :: kind, is_integer, first_series, series_count, is_estimate
+    type(c_ptr) :: total_unit
   end type
 
   type, bind(c) :: c_series_t
@@ -57,6 +58,10 @@ module uncadapt_c
       character(kind=c_char), intent(in), optional :: text(*)
       integer(c_int64_t), intent(inout) :: period_ns
       type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_size_t) function c_name_length(list) bind(c, name='uncadapt_name_length')
+      import
+      character(kind=c_char), intent(in) :: list(*)
     end function
     type(c_ptr) function c_open(events, devices, period_ns, options, error) &
         bind(c, name='uncadapt_open')
@@ -290,7 +295,7 @@ module uncadapt
   implicit none
   private
 
-  public :: uncadapt_version, uncadapt_parse_period
+  public :: uncadapt_version, uncadapt_parse_period, uncadapt_name_length
   public :: uncadapt_open, uncadapt_start, uncadapt_stop, uncadapt_close
   public :: uncadapt_info, uncadapt_notice, uncadapt_event, uncadapt_series
   public :: uncadapt_value_t, uncadapt_drain, uncadapt_wait, uncadapt_fd
@@ -349,6 +354,7 @@ module uncadapt
 
   type, public :: uncadapt_event_t
     character(:), allocatable :: name, unit
+    character(:), allocatable :: total_unit ! '' if it does not add up
     integer :: kind, first_series, series_count
     logical :: is_integer, is_estimate
   end type
@@ -474,6 +480,12 @@ contains
     call conclude(status >= 0, cause, error)
   end subroutine
 
+  integer function uncadapt_name_length(list)
+    character(*), intent(in) :: list
+
+    uncadapt_name_length = int(c_name_length(trim(list)//c_null_char))
+  end function
+
   subroutine uncadapt_open(session, period_ns, events, devices, buffer_ns, latency_ns, error)
     type(uncadapt_session_t), intent(out) :: session
     integer(c_int64_t), intent(in) :: period_ns
@@ -575,6 +587,7 @@ contains
     call c_f_pointer(address, raw)
     call from_c(raw%name, event%name)
     call from_c(raw%unit, event%unit)
+    call from_c(raw%total_unit, event%total_unit)
     event%kind = raw%kind
     event%first_series = raw%first_series
     event%series_count = raw%series_count

@@ -20,15 +20,12 @@ enum {
 static const struct unit {
 	const char *name;
 	const char *symbol; /* what follows the prefix */
-	const char *times_seconds;
 	int smallest_prefix;
 	int largest_prefix;
 } units[] = {
-	{ "W", "W", "J", MILLI, EXA },	 { "J", "J", NULL, MICRO, EXA },
-	{ "B/s", "B/s", "B", ONE, EXA }, { "B", "B", NULL, ONE, EXA },
-	{ "Hz", "Hz", NULL, ONE, EXA },	 { "1/s", "/s", NULL, ONE, EXA },
-	{ "s", "s", NULL, NANO, ONE },	 { "count", "", NULL, ONE, EXA },
-	{ "1", "", NULL, ONE, ONE },
+	{ "W", "W", MILLI, EXA }, { "J", "J", MICRO, EXA },  { "B/s", "B/s", ONE, EXA },
+	{ "B", "B", ONE, EXA },	  { "Hz", "Hz", ONE, EXA },  { "1/s", "/s", ONE, EXA },
+	{ "s", "s", NANO, ONE },  { "count", "", ONE, EXA }, { "1", "", ONE, ONE },
 };
 
 static struct unit find_unit(const char *name)
@@ -37,7 +34,7 @@ static struct unit find_unit(const char *name)
 		if (!strcmp(units[i].name, name))
 			return units[i];
 	}
-	return (struct unit){ name, name, NULL, ONE, ONE };
+	return (struct unit){ name, name, ONE, ONE };
 }
 
 struct quantity quantity_scaled(double value, const char *unit_name)
@@ -97,14 +94,13 @@ struct quantity quantity_of(const struct uncadapt_event *event, const struct unc
 
 bool event_accumulates(const struct uncadapt_event *event)
 {
-	return event->kind == UNCADAPT_AMOUNT ||
-	       (event->kind == UNCADAPT_RATE && find_unit(event->unit).times_seconds);
+	return event->total_unit;
 }
 
 struct quantity quantity_accumulated(const struct uncadapt_event *event,
 				     const struct uncadapt_value *total)
 {
-	const struct uncadapt_event amount = { .unit = find_unit(event->unit).times_seconds };
+	const struct uncadapt_event amount = { .unit = event->total_unit };
 	struct uncadapt_value product = *total;
 
 	if (event->kind == UNCADAPT_AMOUNT)
