@@ -1,11 +1,12 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# The unit's syntax, Slurm's CPU ids against Linux's, and the sums of a job's row.
+# The units' syntax, Slurm's CPU ids against Linux's, and the sums of a job's row.
 # machines: host
 . selftests/lib/ktap.sh
 . selftests/lib/site.sh
 
-ktap_equal "systemd-analyze has nothing to say" "$(systemd-analyze verify "$unit" 2>&1 | grep uncadapt)" ""
+ktap_equal "systemd-analyze has nothing to say" \
+	"$(systemd-analyze verify "$unit" "$export_unit" 2>&1 | grep uncadapt)" ""
 
 export SLURM_CONF="$TMPDIR/slurm.conf" PATH="$stand_ins:$PATH"
 # Packages alternate, and second threads come last, as on many servers.

@@ -4,10 +4,11 @@
 
 site=$UNCADAPT_BUILD/libexec/uncadapt
 unit=$UNCADAPT_BUILD/lib/systemd/system/uncadapt-policy.service
+export_unit=$UNCADAPT_BUILD/lib/systemd/system/uncadapt-export.service
 rules=$UNCADAPT_BUILD/lib/udev/rules.d/60-uncadapt.rules
 stand_ins=$UNCADAPT_TOP/selftests/site/bin
 rows=/var/log/uncadapt/jobs.csv
-export site unit rules stand_ins
+export site unit export_unit rules stand_ins
 
 # as UID COMMAND...
 as() {

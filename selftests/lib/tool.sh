@@ -87,3 +87,8 @@ await() {
 		sleep 0.05
 	done
 }
+
+# example_of PAGE: its first block of shell.
+example_of() {
+	awk '/^```/ && inside { exit } inside; /^```sh/ { inside = 1 }' "$1"
+}

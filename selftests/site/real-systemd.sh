@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# The unit and the udev rule under the real daemons, in the guest: "make check-systemd".
+# The units and the udev rule under the real daemons, in the guest: "make check-systemd".
 . selftests/lib/ktap.sh
 . selftests/lib/site.sh
 
@@ -35,6 +35,9 @@ cp "$rules" /etc/udev/rules.d/
 rm -rf /etc/systemd/system
 mkdir /etc/systemd/system
 cp "$unit" /etc/systemd/system/
+# The exporter's sandbox may hide the build directory.
+install "$UNCADAPT_BUILD/bin/uncadapt" /usr/local/bin/
+sed "s|=$UNCADAPT_BUILD/|=/usr/local/|" "$export_unit" >/etc/systemd/system/uncadapt-export.service
 printf '[Unit]\nDefaultDependencies=no\nWants=systemd-udevd.service systemd-journald.service\n' \
 	>/etc/systemd/system/sysinit.target
 printf '[Unit]\nWants=sysinit.target\n' >/etc/systemd/system/multi-user.target
@@ -70,4 +73,13 @@ rm /etc/uncadapt/b.policy
 rmmod uncore_adapt
 insmod "$UNCADAPT_MODULE"
 await "the module revives a failed unit" inside systemctl is-active uncadapt-policy
+
+link=/var/lib/prometheus/node-exporter/uncadapt.prom
+mkdir -p "${link%/*}"
+echo 'OPTIONS=-I 1s -e power.package,mem.total,freq.busy,UNC_M_CAS_COUNT:RD' >/etc/uncadapt/export.conf
+ktap_ok "the exporter starts" inside systemctl enable --now uncadapt-export
+# shellcheck disable=SC2086
+await "anyone can read its values" inside $member grep '^uncadapt_mem_total_bytes_total.* [1-9]' $link
+inside systemctl kill --signal=KILL uncadapt-export
+await "killed, it leaves no file" inside test ! -L $link -a ! -e /run/uncadapt-export
 ktap_done

@@ -48,6 +48,7 @@ extern const struct command reset_command;
 extern const struct command stat_command;
 extern const struct command record_command;
 extern const struct command report_command;
+extern const struct command export_command;
 extern const struct command policy_command;
 
 #define usage_error(command, format, ...) \

@@ -11,7 +11,7 @@
 #include "output.h"
 #include "path.h"
 
-static struct output *output_new(int fd, const char *name)
+struct output *output_new(int fd, const char *name)
 {
 	struct output *output = xcalloc(1, sizeof(*output));
 

@@ -14,6 +14,8 @@ struct output {
 	char buffer[65536];
 };
 
+/* Takes over @fd. */
+struct output *output_new(int fd, const char *name);
 /* On STDOUT_FILENO or STDERR_FILENO. */
 struct output *output_standard(int fd);
 /*

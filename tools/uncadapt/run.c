@@ -15,8 +15,7 @@ enum {
 	WATCH_COUNT
 };
 
-/* The signals stay blocked until we exit, so that a late one cannot cut the output short. */
-static int open_signals(bool has_job)
+sigset_t run_block_signals(bool has_job)
 {
 	struct sigaction hangup;
 	sigset_t set;
@@ -32,7 +31,7 @@ static int open_signals(bool has_job)
 		sigaddset(&set, SIGCHLD);
 	}
 	sigprocmask(SIG_BLOCK, &set, NULL);
-	return signalfd(-1, &set, SFD_CLOEXEC);
+	return set;
 }
 
 /* Returns whether the signal ends the run. */
@@ -134,7 +133,8 @@ struct uncadapt_session *run_open(const struct options *options, uint64_t usual_
 
 int run_session(struct run *run)
 {
-	int signals = open_signals(run->job);
+	const sigset_t blocked = run_block_signals(run->job);
+	int signals = signalfd(-1, &blocked, SFD_CLOEXEC);
 	struct uncadapt_error error;
 	int status = 0;
 

@@ -3,6 +3,7 @@
 #ifndef TOOL_RUN_H
 #define TOOL_RUN_H
 
+#include <signal.h>
 #include <uncadapt.h>
 
 #include "command.h"
@@ -28,6 +29,9 @@ struct run {
 /* Opens with the period of -I; or else with @usual_ns, or a longer one if the policy wants that. */
 struct uncadapt_session *run_open(const struct options *options, uint64_t usual_ns,
 				  const struct uncadapt_options *tuning);
+
+/* Those that end a run. They stay blocked, so that a late one cannot cut the output short. */
+sigset_t run_block_signals(bool has_job);
 
 /* Returns the job's exit status; or, if that is 0 and something failed, ours. */
 int run_session(struct run *run);
