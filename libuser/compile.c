@@ -4,6 +4,7 @@
 
 #include "error.h"
 #include "parse.h"
+#include "preset.h"
 #include "text.h"
 
 #define MAX_EXPANSIONS 1024
@@ -261,6 +262,8 @@ static int emit_other(struct compiler *compiler, const char *name)
 	if (text_after(name, "0x"))
 		return fail(compiler->error, UNCADAPT_ERR_UNKNOWN_NAME,
 			    "unknown event '%s'; did you mean 'msr:%s'?", name, name);
+	if (text_after(name, "PAPI_"))
+		return emit_preset(compiler, name);
 	return emit_direct(compiler, name);
 }
 
