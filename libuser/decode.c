@@ -13,6 +13,7 @@ struct progress {
 	uint64_t shown_ns; /* the end of the last value, valid or not */
 	struct reading previous; /* the last valid one */
 	struct span total; /* its mean is still a sum, weighted by nanoseconds */
+	struct span lap_start; /* the total then; but it is partial if the lap is */
 	/* For power: the value holds from one step of the counter to the next. */
 	struct stepper stepper;
 	struct reading stepped;
@@ -93,6 +94,7 @@ static void measure(struct progress *progress, const struct event *event,
 	if (event->public.kind != UNCADAPT_LEVEL) {
 		if (!progress->has_previous || now->gaps != progress->previous.gaps) {
 			progress->total.is_partial = true;
+			progress->lap_start.is_partial = true;
 			restart(progress, event, now);
 			return;
 		}
@@ -178,4 +180,60 @@ void decoder_total(const void *decoder, uint32_t series, struct span *span)
 	span->end_ns = progress->shown_ns;
 	span->is_partial |= progress->is_failing && span->is_measured;
 	span->mean /= (double)span->length_ns;
+}
+
+struct lap {
+	const struct decoder *decoder;
+	const struct layout *layout;
+	const struct event *event;
+};
+
+static void span_of_lap(const void *context, uint32_t series, struct span *span)
+{
+	const struct lap *lap = context;
+	const struct event *event = lap->event;
+	const struct progress *progress = &lap->decoder->series[series];
+	const struct span *start = &progress->lap_start;
+
+	span->end_ns = progress->shown_ns;
+	span->length_ns = progress->total.length_ns - start->length_ns;
+	span->is_measured = span->length_ns;
+	span->is_partial = start->is_partial;
+	span->mean = (progress->total.mean - start->mean) / (double)span->length_ns;
+	for (uint32_t i = 0; i < event->operand_count; i++)
+		span->operands[i] = progress->total.operands[i] -
+				    (event->gauges >> i & 1 ? 0 : start->operands[i]);
+
+	/* Energy and power are as they were drained, however short the lap. */
+	span->has_value = event->energy != NO_OPERAND && event->public.kind != UNCADAPT_RATIO;
+	if (span->has_value)
+		span->mean = is_stepped(event) ?
+				     progress->held :
+				     formula_evaluate(&lap->layout->series[series].formula,
+						      span->operands, 0);
+}
+
+int decoder_end_lap(struct decoder *decoder, const struct layout *layout, uint32_t index,
+		    struct uncadapt_value *value)
+{
+	const struct event *event;
+	struct progress *first, *end;
+	bool is_over;
+
+	if (index >= layout->event_count)
+		return -EINVAL;
+	event = &layout->events[index];
+	first = decoder->series + event->public.first_series;
+	end = first + event->public.series_count;
+	span_event_value(layout, index, span_of_lap, &(struct lap){ decoder, layout, event },
+			 value);
+
+	is_over = value->flags & UNCADAPT_VALID;
+	for (const struct progress *progress = first; progress < end; progress++)
+		is_over |= progress->lap_start.is_partial;
+	for (struct progress *progress = first; is_over && progress < end; progress++) {
+		progress->lap_start = progress->total;
+		progress->lap_start.is_partial = false;
+	}
+	return 0;
 }

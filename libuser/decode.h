@@ -16,5 +16,7 @@ int decode_frame(struct decoder *decoder, const struct layout *layout, const str
 		 struct uncadapt_value *values, int capacity);
 void decoder_cut_off(struct decoder *decoder, const struct layout *layout, uint32_t stream);
 span_getter decoder_total;
+int decoder_end_lap(struct decoder *decoder, const struct layout *layout, uint32_t event,
+		    struct uncadapt_value *value);
 
 #endif

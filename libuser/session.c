@@ -55,8 +55,9 @@ int session_finish_layout(struct uncadapt_session *session, struct uncadapt_erro
 	session->frame.records = ARENA_NEW(arena, const struct uad_record *, layout->stream_count);
 	session->frame.streams = ARENA_NEW(arena, uint32_t, layout->stream_count);
 	session->pauses = ARENA_NEW(arena, struct pause, layout->stream_count);
+	session->due_ticks = ARENA_NEW(arena, uint64_t, layout->stream_count);
 	if (!session->frame.records || !session->frame.streams || !session->pauses ||
-	    decoder_init(&session->decoder, layout))
+	    !session->due_ticks || decoder_init(&session->decoder, layout))
 		return fail_memory(error);
 	return 0;
 }
@@ -114,6 +115,29 @@ void session_note_edge(struct uncadapt_session *session, uint32_t stream)
 				 { record->gaps[0], record->gaps[1] } };
 }
 
+void uncadapt_thin(struct uncadapt_session *session, uint64_t stride)
+{
+	session->stride = stride;
+}
+
+/* Each stream keeps its first tick in each stride, whichever ones it has missed. */
+bool session_frame_is_due(struct uncadapt_session *session)
+{
+	const struct frame *frame = &session->frame;
+	bool is_due = false;
+
+	for (uint32_t i = 0; i < frame->count; i++) {
+		const struct uad_record *record = frame->records[frame->streams[i]];
+		uint64_t *due_tick = &session->due_ticks[frame->streams[i]];
+
+		if (record->flags || record->tick >= *due_tick) {
+			*due_tick = (record->tick / session->stride + 1) * session->stride;
+			is_due = true;
+		}
+	}
+	return is_due;
+}
+
 static int next_frame(struct uncadapt_session *session, struct uncadapt_error *error)
 {
 	const int found = session->replay ?
@@ -123,7 +147,8 @@ static int next_frame(struct uncadapt_session *session, struct uncadapt_error *e
 	if (found > 0) {
 		session_note_frame(session);
 		session->decoder.frame_number++;
-		session->decoder.next_series = 0;
+		if (session_keeps_frame(session))
+			session->decoder.next_series = 0;
 	}
 	return found;
 }
@@ -181,4 +206,10 @@ int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
 			 struct uncadapt_value *value)
 {
 	return span_event_value(&session->layout, event, decoder_total, &session->decoder, value);
+}
+
+int uncadapt_event_lap(struct uncadapt_session *session, uint32_t event,
+		       struct uncadapt_value *value)
+{
+	return decoder_end_lap(&session->decoder, &session->layout, event, value);
 }

@@ -23,6 +23,8 @@ struct uncadapt_session {
 	struct frame frame;
 	struct decoder decoder;
 	struct pause *pauses; /* by stream */
+	uint64_t stride; /* one tick in so many is kept */
+	uint64_t *due_ticks; /* by stream: the next one to keep */
 
 	/* Records come from the kernel, */
 	struct merge merge;
@@ -38,6 +40,12 @@ struct uncadapt_session {
 struct uncadapt_session *session_new(struct uncadapt_error *error);
 int session_finish_layout(struct uncadapt_session *session, struct uncadapt_error *error);
 void session_note_edge(struct uncadapt_session *session, uint32_t stream);
+bool session_frame_is_due(struct uncadapt_session *session);
+
+static inline bool session_keeps_frame(struct uncadapt_session *session)
+{
+	return session->stride <= 1 || session_frame_is_due(session);
+}
 
 /* Counts the current frame in. */
 static inline void session_note_frame(struct uncadapt_session *session)

@@ -7,9 +7,19 @@
 #include "error.h"
 #include "session.h"
 
+/* Where a series that is just one column lies, in bytes from the start of the first record. */
+struct shortcut {
+	uint32_t value;
+	uint32_t validity;
+	uint32_t gaps;
+	uint64_t valid_bit; /* 0 for any other series */
+	uint64_t subtracted; /* the bits of the earlier reading: none for a gauge */
+};
+
 struct uncadapt_snapshot {
 	const struct uncadapt_session *session;
-	struct uad_record **records; /* by stream, then NULL */
+	struct uad_record **records; /* by stream, then NULL; they lie one after another */
+	struct shortcut *shortcuts; /* by series */
 	/* The ioctl that refreshes them all. */
 	int fd;
 	unsigned int command;
@@ -25,19 +35,48 @@ struct pair {
 static bool allocate(struct uncadapt_snapshot *snapshot, const struct streams *streams)
 {
 	int32_t *fds = ARENA_NEW(&snapshot->arena, int32_t, streams->count);
+	size_t size = 0;
+	void *next;
 
+	for (uint32_t i = 0; i < streams->count; i++)
+		size += streams->items[i].record_size;
+	next = arena_array(&snapshot->arena, 1, size);
 	snapshot->records = ARENA_NEW(&snapshot->arena, struct uad_record *, streams->count + 1);
-	if (!snapshot->records || !fds)
+	if (!snapshot->records || !fds || !next)
 		return false;
 	snapshot->list = (struct uad_stream_list){ (uintptr_t)fds, streams->count };
 	for (uint32_t i = 0; i < streams->count; i++) {
 		fds[i] = streams->items[i].fd;
-		snapshot->records[i] =
-			arena_array(&snapshot->arena, 1, streams->items[i].record_size);
-		if (!snapshot->records[i])
-			return false;
+		snapshot->records[i] = next;
+		next += streams->items[i].record_size;
 	}
 	return true;
+}
+
+static bool find_shortcuts(struct uncadapt_snapshot *snapshot, const struct layout *layout)
+{
+	const void *const start = snapshot->records[0];
+
+	snapshot->shortcuts = ARENA_NEW(&snapshot->arena, struct shortcut, layout->series_count);
+	for (uint32_t i = 0; snapshot->shortcuts && i < layout->series_count; i++) {
+		const struct event *event = &layout->events[layout->series[i].public.event];
+		const struct term *term = layout->series[i].terms;
+		const struct uad_record *record;
+		const __u64 *columns;
+
+		if (!event->public.is_integer || layout->series[i].term_count != 1)
+			continue;
+		record = snapshot->records[term->stream];
+		columns = record->data + valid_words(&layout->streams[term->stream]);
+		snapshot->shortcuts[i] = (struct shortcut){
+			.value = (const void *)&columns[term->column] - start,
+			.validity = (const void *)&record->data[term->column / 64] - start,
+			.gaps = (const void *)&record->gaps[term->source] - start,
+			.valid_bit = 1ULL << term->column % 64,
+			.subtracted = event->gauges ? 0 : UINT64_MAX,
+		};
+	}
+	return snapshot->shortcuts;
 }
 
 struct uncadapt_snapshot *uncadapt_snapshot_new(struct uncadapt_session *session,
@@ -50,7 +89,8 @@ struct uncadapt_snapshot *uncadapt_snapshot_new(struct uncadapt_session *session
 		return NULL;
 	}
 	snapshot = calloc(1, sizeof(*snapshot));
-	if (!snapshot || !allocate(snapshot, &session->merge.streams)) {
+	if (!snapshot || !allocate(snapshot, &session->merge.streams) ||
+	    !find_shortcuts(snapshot, &session->layout)) {
 		uncadapt_snapshot_free(snapshot);
 		fail_memory(error);
 		return NULL;
@@ -133,6 +173,7 @@ static void span_between(const void *context, uint32_t index, struct span *span)
 	span->is_measured =
 		has_after && (is_level || (has_before && in_order && before.gaps == after.gaps));
 	span->is_partial = false;
+	span->has_value = false;
 	reading_subtract(event, &before, &after, span->operands);
 	span->mean = is_level ? formula_evaluate(&series->formula, span->operands, 0) : 0;
 }
@@ -155,4 +196,26 @@ int uncadapt_event_between(const struct uncadapt_snapshot *before,
 		return -EINVAL;
 	return span_event_value(&after->session->layout, event, span_between,
 				&(struct pair){ before, after }, value);
+}
+
+#define AT(type, start, offset) (*(const type *)((const void *)(start) + (offset)))
+
+int uncadapt_integers_between(const struct uncadapt_snapshot *before,
+			      const struct uncadapt_snapshot *after, uint64_t *integers)
+{
+	const struct uad_record *const older = before->records[0], *const newer = after->records[0];
+	const struct shortcut *const end = after->shortcuts + after->session->layout.series_count;
+
+	if (before->session != after->session)
+		return -EINVAL;
+	for (const struct shortcut *at = after->shortcuts; at != end; at++, integers++) {
+		if (AT(__u64, older, at->validity) & AT(__u64, newer, at->validity) &
+			    at->valid_bit &&
+		    AT(__u16, older, at->gaps) == AT(__u16, newer, at->gaps))
+			*integers = AT(__u64, newer, at->value) -
+				    (AT(__u64, older, at->value) & at->subtracted);
+		else
+			*integers = UINT64_MAX;
+	}
+	return 0;
 }

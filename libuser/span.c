@@ -60,6 +60,8 @@ static double evaluate(const struct event *event, const struct series *series,
 {
 	if (!span->is_measured || (span->is_partial && event->public.kind == UNCADAPT_AMOUNT))
 		return NAN;
+	if (span->has_value)
+		return span->mean;
 	/* Whether the counter stepped in so short a time is chance, and says nothing. */
 	if (event->energy != NO_OPERAND && (double)span->length_ns < 2 * ENERGY_STEP_NS)
 		return NAN;

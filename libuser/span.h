@@ -23,6 +23,7 @@ struct span {
 	uint64_t length_ns;
 	bool is_measured;
 	bool is_partial;
+	bool has_value; /* in @mean, so that it needs no formula */
 	double mean; /* of a level */
 	uint64_t operands[MAX_OPERANDS];
 };

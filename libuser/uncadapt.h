@@ -158,6 +158,12 @@ int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *valu
 		   struct uncadapt_error *error);
 
 /*
+ * From now on, draining and saving keep one tick in @stride. No counts are lost:
+ * each value covers the time since the one before it.
+ */
+void uncadapt_thin(struct uncadapt_session *session, uint64_t stride);
+
+/*
  * Sleeps until it is time to drain again (1), or until @timeout_ms passes or a
  * signal arrives (0). A negative timeout is none. Drain until 0 before waiting.
  */
@@ -185,9 +191,17 @@ int uncadapt_series_total(const struct uncadapt_session *session, uint32_t serie
 			  struct uncadapt_value *value);
 int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
 			 struct uncadapt_value *value);
+/*
+ * An event over all its devices, for what was drained since its last lap. Call it
+ * after the event's last value in a frame. Power is as in the newest values. A lap
+ * that has no valid value yet goes on, unless counts were missed.
+ */
+int uncadapt_event_lap(struct uncadapt_session *session, uint32_t event,
+		       struct uncadapt_value *value);
 
 /*
  * Snapshots: the difference of two is exact across wraps, and needs no draining.
+ * Threads may share a monitor if each has its own snapshots.
  */
 struct uncadapt_snapshot;
 
@@ -207,6 +221,13 @@ int uncadapt_series_between(const struct uncadapt_snapshot *before,
 int uncadapt_event_between(const struct uncadapt_snapshot *before,
 			   const struct uncadapt_snapshot *after, uint32_t event,
 			   struct uncadapt_value *value);
+/*
+ * For tracers that read at every function call: each series' integer, with no
+ * formulas. @after must not be the older one. Where it leaves UINT64_MAX, as
+ * for a formula or an invalid reading, ask uncadapt_series_between().
+ */
+int uncadapt_integers_between(const struct uncadapt_snapshot *before,
+			      const struct uncadapt_snapshot *after, uint64_t *integers);
 
 /*
  * Recordings. The descriptor stays the caller's, and may be a pipe.

@@ -130,6 +130,8 @@ static void write_records(struct uncadapt_session *session)
 
 	while (merge_next(&session->merge, &session->frame, &session->info)) {
 		session_note_frame(session);
+		if (!session_keeps_frame(session))
+			continue;
 		for (uint32_t i = 0; i < frame->count; i++) {
 			const uint32_t stream = frame->streams[i];
 			const uint64_t tag =

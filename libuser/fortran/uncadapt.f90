@@ -143,6 +143,17 @@ module uncadapt_c
       integer(c_int32_t), value :: event
       type(uncadapt_value_t), intent(inout) :: value
     end function
+    integer(c_int) function c_event_lap(session, event, value) bind(c, name='uncadapt_event_lap')
+      import
+      type(c_ptr), value :: session
+      integer(c_int32_t), value :: event
+      type(uncadapt_value_t), intent(inout) :: value
+    end function
+    subroutine c_thin(session, stride) bind(c, name='uncadapt_thin')
+      import
+      type(c_ptr), value :: session
+      integer(c_int64_t), value :: stride
+    end subroutine
     type(c_ptr) function c_open_monitor(events, devices, error) &
         bind(c, name='uncadapt_open_monitor')
       import
@@ -180,6 +191,12 @@ module uncadapt_c
       type(c_ptr), value :: before, after
       integer(c_int32_t), value :: event
       type(uncadapt_value_t), intent(inout) :: value
+    end function
+    integer(c_int) function c_integers_between(before, after, integers) &
+        bind(c, name='uncadapt_integers_between')
+      import
+      type(c_ptr), value :: before, after
+      integer(c_int64_t), intent(inout) :: integers(*)
     end function
     integer(c_int) function c_record(session, fd, error) bind(c, name='uncadapt_record')
       import
@@ -300,9 +317,10 @@ module uncadapt
   public :: uncadapt_info, uncadapt_notice, uncadapt_event, uncadapt_series
   public :: uncadapt_value_t, uncadapt_drain, uncadapt_wait, uncadapt_fd
   public :: uncadapt_sink, uncadapt_drain_in_thread, uncadapt_series_total, uncadapt_event_total
+  public :: uncadapt_event_lap, uncadapt_thin
   public :: uncadapt_open_monitor, uncadapt_snapshot_new, uncadapt_snapshot_free
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
-  public :: uncadapt_series_between, uncadapt_event_between
+  public :: uncadapt_series_between, uncadapt_event_between, uncadapt_integers_between
   public :: uncadapt_record, uncadapt_save, uncadapt_replay, uncadapt_list, uncadapt_read
   public :: uncadapt_lease, uncadapt_lease_check, uncadapt_release, uncadapt_write, uncadapt_reset
   public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
@@ -695,6 +713,23 @@ contains
     call total(c_event_total, session, event, value, error)
   end subroutine
 
+  subroutine uncadapt_event_lap(session, event, value, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: event
+    type(uncadapt_value_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    call total(c_event_lap, session, event, value, error)
+  end subroutine
+
+  subroutine uncadapt_thin(session, stride, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer, intent(in) :: stride
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (is_open(session%handle, error)) call c_thin(session%handle, int(max(stride, 1), c_int64_t))
+  end subroutine
+
   subroutine uncadapt_open_monitor(session, events, devices, error)
     type(uncadapt_session_t), intent(out) :: session
     character(*), intent(in), optional :: events, devices
@@ -770,6 +805,18 @@ contains
     type(uncadapt_error_t), intent(out), optional :: error
 
     call between(c_event_between, before, after, event, value, error)
+  end subroutine
+
+  ! The array needs an element for each series. C's UINT64_MAX is -1 here.
+  subroutine uncadapt_integers_between(before, after, integers, error)
+    type(uncadapt_snapshot_t), intent(in) :: before, after
+    integer(c_int64_t), intent(inout) :: integers(*)
+    type(uncadapt_error_t), intent(out), optional :: error
+
+    if (.not. is_open(before%handle, error)) return
+    if (.not. is_open(after%handle, error)) return
+    if (c_integers_between(before%handle, after%handle, integers) /= 0) &
+      call fail(UNCADAPT_ERR_INVALID, EINVAL, 'the snapshots are of two sessions', error)
   end subroutine
 
   ! The descriptor is POSIX's, not a Fortran unit.
