@@ -26,6 +26,11 @@ ktap_equal "depmod did not run" "$(ls "$root/lib/modules/$release")" extra
 ktap_ok "the manual" test -s "$root$prefix/share/doc/uncadapt/tool.md"
 ktap_ok "Slurm's hooks" test -x "$root$prefix/libexec/uncadapt/slurm-prolog" \
 	-a -x "$root$prefix/libexec/uncadapt/slurm-epilog"
+for plugin in upe_plugin pcstates_plugin upe pcstates; do
+	ktap_match "lib$plugin.so exports its entry alone" \
+		"$(nm -D --defined-only --format=just-symbols "$lib/lib$plugin.so" | xargs)" \
+		"^(SCOREP_MetricPlugin_${plugin}_)?get_info\$"
+done
 ktap_ok "the udev rule" test -s "$root$prefix/lib/udev/rules.d/60-uncadapt.rules"
 ktap_ok "the unit names its script by PREFIX" grep -qx "ExecStart=$prefix/libexec/uncadapt/boot-policy load" \
 	"$root$prefix/lib/systemd/system/uncadapt-policy.service"
