@@ -2,6 +2,7 @@
 /* What it costs to read counters on demand from CPU 0, and how many IPIs that sends. */
 #include <err.h>
 
+#include "../lib/tracer-host.h"
 #include "counters.h"
 
 #define BATCHES	 5
@@ -68,6 +69,19 @@ static void pread_each(void)
 		msr_read(fds[cpu], counters);
 }
 
+static void open_plugin(void)
+{
+	setenv("UPE_MODE", "sync", 1);
+	tracer_begin(SCOREP, "upe", counter_names(counters));
+	tracer_read(&tracer.first);
+	ktap_require(tracer.count == counters && tracer.first.is_new[0]);
+}
+
+static void read_plugin(void)
+{
+	tracer_read(&tracer.first);
+}
+
 static const struct way {
 	const char *name;
 	void (*open)(void);
@@ -75,7 +89,7 @@ static const struct way {
 } ways[] = {
 	{ "now", open_snapshot, snapshot_now }, { "latest", open_snapshot, snapshot_latest },
 	{ "pread", open_ours, pread_each },	{ "perf-read", open_group, read_group },
-	{ "msr-pread", open_msr, pread_each },
+	{ "msr-pread", open_msr, pread_each },	{ "plugin", open_plugin, read_plugin },
 };
 
 /* The cheapest batch, since the kernel's own work falls into some. */

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "../lib/raw-stream.h"
+#include "../lib/tracer-host.h"
 #include "counters.h"
 #include "samplers.h"
 
@@ -212,6 +213,20 @@ static struct outcome stop_recorder(void)
 	return (struct outcome){ info->delivered, info->lost, info->end_ns - info->start_ns };
 }
 
+static void start_plugin(void)
+{
+	trace_every(sampling.period_ns);
+	tracer_begin(SCOREP, "upe", counter_names(sampling.counters));
+}
+
+/* Believes only what the host is given. */
+static struct outcome stop_plugin(void)
+{
+	tracer_end();
+	ktap_require(tracer.count == sampling.counters && !*tracer.messages);
+	return (struct outcome){ .delivered = tracer.metrics->count };
+}
+
 static const struct sampler {
 	const char *name;
 	void (*start)(void);
@@ -224,6 +239,7 @@ static const struct sampler {
 	{ "channels", start_channels, stop_ring, 1 },
 	{ "slices", start_slices, stop_ring, 1 },
 	{ "record", start_recorder, stop_recorder, 1 },
+	{ "plugin", start_plugin, stop_plugin, 1 },
 	{ "perf-ring", start_perf_ring, stop_perf_ring, 1 },
 	{ "four-perf-rings", start_perf_ring, stop_perf_ring, 4 },
 	{ "msr-thread", start_msr_thread, stop_poller, 1 },
