@@ -4,8 +4,8 @@
 # machines: lockdown
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
+. selftests/lib/doctor.sh
 
-user="setpriv --reuid=2001 --regid=2001 --clear-groups"
 cd "$TMPDIR" || exit
 printf 'read TSC\nread 0x1a6\n' >reads
 printf 'write 0x1a0:9:9\nread 0x1a0\n' >writes
@@ -48,5 +48,15 @@ ktap_ok "read rules do" uncadapt policy load --user 2001 reads
 	ktap_equal "nor listed" "$($user cat /dev/uncadapt/cpu0 | awk '{ print $2 }')" 0x00000010
 	ktap_ok "a known one still can" $user uncadapt read TSC
 }
+
+diagnoses "doctor names lockdown" 1 'note Kernel lockdown.* no tuning'
+rmmod uncore_adapt
+objcopy --strip-debug "$UNCADAPT_MODULE" uncore_adapt.ko
+ktap_refused "the module does not load again" "not permitted|rejected" insmod uncore_adapt.ko
+mount -t tmpfs modules /lib/modules
+install -D -t "/lib/modules/$(uname -r)/extra" uncore_adapt.ko
+depmod 2>/dev/null
+diagnoses "and doctor says why" 1 'FAIL .*Kernel lockdown admits only signed modules.*sign-file'
+umount /lib/modules
 
 ktap_done

@@ -50,6 +50,7 @@ extern const struct command record_command;
 extern const struct command report_command;
 extern const struct command export_command;
 extern const struct command policy_command;
+extern const struct command doctor_command;
 
 #define usage_error(command, format, ...) \
 	(say(format "; see 'uncadapt %s --help'", __VA_ARGS__, (command)->name), EXIT_USAGE)

@@ -5,37 +5,17 @@
 
 #include "command.h"
 
-#define MIN_TEXT_WIDTH 24
-
 struct columns {
 	int name;
 	int unit;
 };
-
-/* Continues a line that is @indent long, and breaks at blanks. */
-static void print_wrapped(struct output *output, int indent, const char *text)
-{
-	const int room = MAX(output_width(output) - indent, MIN_TEXT_WIDTH);
-
-	while ((int)strlen(text) > room) {
-		const char *blank = memrchr(text, ' ', (size_t)room + 1);
-
-		if (!blank)
-			blank = strchr(text, ' ');
-		if (!blank)
-			break;
-		output_printf(output, "%.*s\n%*s", (int)(blank - text), text, indent, "");
-		text = blank + 1;
-	}
-	output_printf(output, "%s\n", text);
-}
 
 static void print_note(struct output *output, int indent, const char *label, const char *text)
 {
 	char *note = xasprintf("%s: %s", label, text);
 
 	output_printf(output, "%*s", indent, "");
-	print_wrapped(output, indent, note);
+	output_wrapped(output, indent, output_width(output), note);
 	free(note);
 }
 
@@ -47,7 +27,7 @@ static void print_row(struct output *output, const struct columns *columns,
 	const int indent = (int)strlen(start);
 
 	output_printf(output, "%s", start);
-	print_wrapped(output, indent, entry->description);
+	output_wrapped(output, indent, output_width(output), entry->description);
 	if (entry->setting && *entry->setting)
 		print_note(output, indent, "values", entry->setting);
 	if (entry->problem)

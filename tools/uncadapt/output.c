@@ -5,11 +5,14 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "output.h"
 #include "path.h"
+
+#define MIN_TEXT_WIDTH 24
 
 struct output *output_new(int fd, const char *name)
 {
@@ -117,6 +120,23 @@ void output_printf(struct output *output, const char *format, ...)
 	va_end(arguments);
 	output_write(output, text, strlen(text));
 	free(text);
+}
+
+void output_wrapped(struct output *output, int indent, int width, const char *text)
+{
+	const int room = MAX(width - indent, MIN_TEXT_WIDTH);
+
+	while ((int)strlen(text) > room) {
+		const char *blank = memrchr(text, ' ', (size_t)room + 1);
+
+		if (!blank)
+			blank = strchr(text, ' ');
+		if (!blank)
+			break;
+		output_printf(output, "%.*s\n%*s", (int)(blank - text), text, indent, "");
+		text = blank + 1;
+	}
+	output_printf(output, "%s\n", text);
 }
 
 int output_close(struct output *output)

@@ -25,6 +25,8 @@ struct output *output_standard(int fd);
 struct output *output_open(const char *path, int input);
 void output_write(struct output *output, const char *text, size_t length);
 void output_printf(struct output *output, const char *format, ...) __printf(2, 3);
+/* Continues a line that is @indent long, and breaks at blanks to keep within @width. */
+void output_wrapped(struct output *output, int indent, int width, const char *text);
 void output_flush(struct output *output);
 /* Drops what is buffered, and all that is written later. */
 void output_discard(struct output *output);
