@@ -8,7 +8,7 @@
 run uncadapt --version
 shows "--version" "^uncadapt [0-9]+\.[0-9]+\.[0-9]+$"
 
-for command in list read write reset stat record report export policy doctor; do
+for command in list read write reset stat record report export policy top doctor; do
 	run uncadapt --help
 	shows "--help has an example of $command" "^  uncadapt $command ."
 	run uncadapt "$command" --help

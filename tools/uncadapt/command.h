@@ -51,6 +51,7 @@ extern const struct command report_command;
 extern const struct command export_command;
 extern const struct command policy_command;
 extern const struct command doctor_command;
+extern const struct command top_command;
 
 #define usage_error(command, format, ...) \
 	(say(format "; see 'uncadapt %s --help'", __VA_ARGS__, (command)->name), EXIT_USAGE)

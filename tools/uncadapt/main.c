@@ -10,8 +10,9 @@
 #include "path.h"
 
 static const struct command *const commands[] = {
-	&list_command,	 &read_command,	  &write_command,  &reset_command,  &stat_command,
-	&record_command, &report_command, &export_command, &policy_command, &doctor_command,
+	&list_command,	 &read_command,	  &write_command,  &reset_command,
+	&stat_command,	 &record_command, &report_command, &export_command,
+	&policy_command, &top_command,	  &doctor_command,
 };
 
 static int print_overview(void)
