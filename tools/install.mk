@@ -24,9 +24,14 @@ DEPMOD = $(call system_tool,depmod $(KERNEL_RELEASE))
 
 # Written in terms of ${prefix}, so that pkg-config can relocate it.
 from_prefix = $(patsubst $(PREFIX)/%,$${prefix}/%,$(1))
+# relative_path FROM, TO
+relative_path = $(shell realpath -ms --relative-to='$(1)' '$(2)')
+# pkg-config leaves out the system's directories only if they are spelt plainly.
+PC_PREFIX = $(if $(filter /usr /usr/local,$(PREFIX)),$(PREFIX),$${pcfiledir}/$(call relative_path,$(PKGCONFIGDIR),$(PREFIX)))
 remove_if_empty = [ ! -d "$(1)" ] || rmdir --ignore-fail-on-non-empty "$(1)"
 # install_site MODE, SOURCE, TARGET
 install_site = install -D -m $(1) tools/site/$(2) "$(DESTDIR)$(3)" && sed -i \
+	-e 's|@SITEDIR_TO_BINDIR@|$(call relative_path,$(SITEDIR),$(BINDIR))|' \
 	-e 's|@BINDIR@|$(BINDIR)|' -e 's|@SITEDIR@|$(SITEDIR)|g' -e 's|@DOCDIR@|$(DOCDIR)|' "$(DESTDIR)$(3)"
 
 .PHONY: install install-user install-site install-module
@@ -43,7 +48,7 @@ install-user: user
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)" $(DOCUMENTS)
 	install -D -m 644 -t "$(DESTDIR)$(DOCDIR)/examples" $(EXAMPLE_SOURCES)
 	install -D -m 644 libuser/uncadapt.pc.in "$(DESTDIR)$(PKGCONFIGDIR)/uncadapt.pc"
-	sed -i -e 's|@PREFIX@|$(PREFIX)|' -e 's|@LIBDIR@|$(call from_prefix,$(LIBDIR))|' \
+	sed -i -e 's|@PREFIX@|$(PC_PREFIX)|' -e 's|@LIBDIR@|$(call from_prefix,$(LIBDIR))|' \
 		-e 's|@INCLUDEDIR@|$(call from_prefix,$(INCLUDEDIR))|' -e 's|@VERSION@|$(VERSION)|' \
 		-e 's|@LIBS@|$(USER_LIBS)|' "$(DESTDIR)$(PKGCONFIGDIR)/uncadapt.pc"
 	$(LDCONFIG)

@@ -3,8 +3,9 @@
 # usage: boot-policy load|drop
 # The commands of uncadapt-policy.service.
 set -u
+here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tools/site/common.sh
-. "@SITEDIR@/common.sh"
+. "$here/common.sh"
 
 # All files form one set, so a change is atomic and a deleted file's rules go with it.
 name=etc

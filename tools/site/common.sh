@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # shellcheck shell=sh
-# What the site scripts share.
+# What the site scripts share. Each sets $here to its own directory, so a prefix can be moved.
 
 # Slurm sets no PATH.
-export PATH="@BINDIR@:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin" LC_ALL=C
+export PATH="${here:?}/@SITEDIR_TO_BINDIR@:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin" LC_ALL=C
 
 say() {
 	printf '%s\n' "$*" >&2

@@ -5,6 +5,7 @@
 # The job has no cgroup yet when its prolog runs, so only the controller knows them.
 set -fu
 
+here=$(dirname "$(readlink -f "$0")")
 job=$1
 node=$2
 
@@ -54,5 +55,5 @@ configured=$(scontrol show node "$node") &&
 	cpus=$(hwloc-calc --whole-system --physical-output --intersect pu all) || exit
 
 printf '%s\n' "$configured" | awk -v ids="$found" -v cores="$cores" -v cpus="$cpus" \
-	-f "@SITEDIR@/lists.awk" -f "@SITEDIR@/slurm-cpus.awk" ||
+	-f "$here/lists.awk" -f "$here/slurm-cpus.awk" ||
 	fail "Slurm's sockets, cores and threads for $node are not the hardware's; see slurmd -C"

@@ -3,7 +3,7 @@
 # usage: slurm-job prolog|epilog
 # The work of Slurm's hooks, which bound its time and log what it says.
 set -u
-here="@SITEDIR@"
+here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tools/site/common.sh
 . "$here/common.sh"
 
