@@ -20,9 +20,6 @@ struct uad_author {
 
 struct uad_author *uad_author_new(const struct uad_caller *caller, const void *lease);
 void uad_author_put(struct uad_author *author);
-void uad_author_log(const struct uad_caller *caller, const char *verb,
-		    const struct uad_access *access, u32 more_devices);
-void uad_authors_init(void);
 
 /* Whether one's writes replace the other's, instead of lying over them. */
 static inline bool uad_authors_match(const struct uad_author *a, const struct uad_author *b)

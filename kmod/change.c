@@ -42,12 +42,13 @@ u32 uad_change_cpu(const struct uad_change *change, u32 preferred, u32 going)
 	const u32 number = UAD_DEVICE_NUMBER_OF(change->place);
 	unsigned int cpu;
 
+	if (change->reg->scope == UAD_SCOPE_THREAD)
+		return number != going && cpumask_test_cpu(number, &uad_ledger_cpus) ? number :
+										       UAD_NO_CPU;
 	if (reaches(change, preferred, going))
 		return preferred;
 	if (UAD_DEVICE_IS_CPU(change->place) && reaches(change, number, going))
 		return number;
-	if (change->reg->scope == UAD_SCOPE_THREAD)
-		return UAD_NO_CPU;
 	for_each_cpu(cpu, uad_node_cpus(uad_device_node(change->place)))
 		if (reaches(change, cpu, going))
 			return cpu;
@@ -108,7 +109,6 @@ bool uad_change_meets_stranger(const struct uad_change *change)
 
 int __init uad_ledger_init(void)
 {
-	uad_authors_init();
 	uad_change_cache = KMEM_CACHE(uad_change, 0);
 	return uad_change_cache ? 0 : -ENOMEM;
 }

@@ -8,6 +8,7 @@
 #include "chips.h"
 #include "direct.h"
 #include "ledger.h"
+#include "log.h"
 #include "topology.h"
 
 /* perf's config for the fixed counter. */
@@ -167,7 +168,7 @@ static int program(struct uad_box *box, const struct setting *setting, unsigned 
 	}
 	err = uad_ledger_write(box->lease, writes, count, UAD_ANY_GENERATION);
 	if (!err)
-		uad_author_log(NULL, "counts with", &accesses[count - 1], 0);
+		uad_log_write(NULL, "counts with", &accesses[count - 1], 0);
 	for (u32 i = 0; i < count && err == -ECANCELED; i++)
 		err = accesses[i].error ?: err;
 	/* A select that does not keep its value belongs to a box that is fused off. */

@@ -9,6 +9,7 @@
 #include "hold.h"
 #include "hotplug.h"
 #include "ledger.h"
+#include "log.h"
 #include "netlink.h"
 #include "pmu.h"
 #include "topology.h"
@@ -22,6 +23,7 @@ static int __init uad_init(void)
 		return -ENODEV;
 
 	uad_chip_init();
+	uad_log_init();
 	err = uad_ledger_init();
 	if (err)
 		return err;
@@ -72,6 +74,7 @@ static void __exit uad_exit(void)
 	uad_pmu_exit();
 	uad_topology_exit();
 	uad_ledger_exit();
+	uad_log_flush();
 }
 
 module_init(uad_init);

@@ -7,6 +7,7 @@
 #include <linux/math64.h>
 #include <linux/moduleparam.h>
 #include <linux/sched/signal.h>
+#include <asm/tsc.h>
 
 #include "pace.h"
 
@@ -27,6 +28,7 @@ struct call {
 	smp_call_func_t function;
 	void *info;
 	const struct task_struct *caller;
+	u64 sent_at;
 };
 
 /* Never more than half of what the ticks may leave. */
@@ -47,23 +49,23 @@ static void run_and_charge(void *info)
 		call->function(call->info);
 		return;
 	}
-	began = ktime_get_ns();
+	began = rdtsc();
 	call->function(call->info);
-	debt = div_u64((ktime_get_ns() - began) * 100, allowed_percent());
+	debt = div_u64((rdtsc() - began) * 100 * NSEC_PER_MSEC, tsc_khz * allowed_percent());
 	this_cpu_write(requests_paid_off_at,
-		       max_t(u64, this_cpu_read(requests_paid_off_at), began) + debt);
+		       max_t(u64, this_cpu_read(requests_paid_off_at), call->sent_at) + debt);
 }
 
 int uad_pace_call(unsigned int cpu, smp_call_func_t function, void *info)
 {
-	struct call call = { function, info, current };
+	struct call call = { function, info, current, ktime_get_ns() };
 
 	return smp_call_function_single(cpu, run_and_charge, &call, true);
 }
 
 void uad_pace_call_many(const struct cpumask *cpus, smp_call_func_t function, void *info)
 {
-	struct call call = { function, info, current };
+	struct call call = { function, info, current, ktime_get_ns() };
 
 	on_each_cpu_mask(cpus, run_and_charge, &call, true);
 }

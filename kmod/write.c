@@ -6,6 +6,7 @@
 
 #include "chips.h"
 #include "ledger.h"
+#include "log.h"
 #include "topology.h"
 #include "write.h"
 
@@ -88,7 +89,7 @@ static void log_writes(const struct uad_caller *caller, const char *verb,
 	for (u32 first = 0, next = 1; first < count; next++) {
 		if (next < count && is_same_write(writes[first].access, writes[next].access))
 			continue;
-		uad_author_log(caller, verb, writes[first].access, next - first - 1);
+		uad_log_write(caller, verb, writes[first].access, next - first - 1);
 		first = next;
 	}
 }

@@ -259,6 +259,7 @@ static int logged(int log, const char *words)
 	char message[1024];
 	int count = 0;
 
+	sleep_ns(100 * MS);
 	for (ssize_t size; (size = read(log, message, sizeof(message) - 1)) > 0;) {
 		message[size] = '\0';
 		count += !!strstr(message, words);
@@ -295,6 +296,10 @@ static void test_log(void)
 	ktap_require(!submit(alice, lasting(0, RATIO_LIMIT, RATIO_MAX, 20)));
 	snprintf(line, sizeof(line), ": %d writes were not logged", 200 - lines);
 	ktap_equal(logged(log, line), 1, "the rest are counted");
+	sim("msr all %#x read-only", RATIO_LIMIT);
+	ktap_ok(write_register(alice, RATIO_LIMIT, 0xc15) && logged(log, "failed to write") == 1,
+		"a write that the hardware refuses is logged too");
+	sim("msr all %#x ok", RATIO_LIMIT);
 	close(alice.fd);
 	ktap_ok(reset_as(ALICE) > 0 && as_found(), "the chip is as it was");
 }

@@ -12,7 +12,6 @@
 
 #define REPEATS	  8
 #define MAX_CPUS  256
-#define LOG_BURST 50
 
 static int cpus, all, fds[MAX_CPUS];
 
@@ -31,15 +30,6 @@ static void end_lease(void)
 	close(dup(all));
 }
 
-/* Uses up the kernel log's allowance. */
-static void flood(void)
-{
-	for (int i = 0; i < LOG_BURST; i++) {
-		set_by_lease();
-		end_lease();
-	}
-}
-
 static void flip_by_msr(void)
 {
 	for (int cpu = 0; cpu < cpus; cpu++) {
@@ -55,10 +45,8 @@ static const struct way {
 	const char *name;
 	void (*set)(void);
 	void (*restore)(void);
-	void (*prepare)(void);
 } ways[] = {
 	{ "lease", set_by_lease, end_lease },
-	{ "unlogged", set_by_lease, end_lease, flood },
 	{ "msr", flip_by_msr, flip_by_msr },
 };
 
@@ -73,7 +61,8 @@ static void time_step(void (*act)(void), uint64_t expected, struct step *least)
 	long ipis = ipis_to_others(cpus);
 	uint64_t cost, value;
 
-	sleep_ns(MS);
+	/* Until the last line is in the kernel's log, so that each write wakes the worker anew. */
+	sleep_ns(20 * MS);
 	cost = now_ns();
 	act();
 	cost = now_ns() - cost;
@@ -88,8 +77,6 @@ static void measure(const struct way *way)
 {
 	struct step set = { UINT64_MAX, LONG_MAX }, restore = set;
 
-	if (way->prepare)
-		way->prepare();
 	for (int i = 0; i < REPEATS; i++) {
 		time_step(way->set, NO_TURBO, &set);
 		time_step(way->restore, 0, &restore);

@@ -2,6 +2,7 @@
 # shellcheck shell=sh
 # Setting one field on every CPU.
 # guest: bench-smp virtual
+# guest: bench-mid virtual
 # guest: bench-wide virtual
 
 echo 'write MISC_ENABLE:38:38' >/tmp/write.policy
@@ -12,5 +13,4 @@ echo on >/sys/module/msr/parameters/allow_writes
 cpus=$(nproc)
 measure "msr$cpus" write-cost msr
 measure "logged$cpus" write-cost lease
-measure "unlogged$cpus" write-cost unlogged
 uncadapt policy drop write
