@@ -3,7 +3,8 @@ obj-m := uncore_adapt.o
 uncore_adapt-y := $(addprefix kmod/, author.o batch.o box.o box_chips.o caller.o change.o \
 	channel.o chips.o describe.o device.o direct.o file.o hold.o hotplug.o ledger.o listing.o \
 	log.o main.o netlink.o pace.o pmu.o policy.o port.o quota.o register.o ring.o rotation.o \
-	round.o ruleset.o sample.o sampler.o store.o stream.o topology.o undo.o write.o)
+	round.o ruleset.o sample.o sampler.o software.o store.o stream.o topology.o undo.o \
+	write.o)
 
 ccflags-y := -std=gnu11 -Wno-declaration-after-statement -I$(obj)
 

@@ -8,6 +8,9 @@
 #include "direct.h"
 #include "topology.h"
 
+/* So that the largest software stream counts as much as the largest other. */
+#define ROW_READS_PER_CHANNEL (UAD_MAX_ROW_READS / UAD_MAX_CHANNELS)
+
 static struct uad_event *get_event(const struct uad_channel *wanted, struct uad_caller *caller,
 				   u32 device, unsigned int cpu)
 {
@@ -33,7 +36,7 @@ static u32 acquire_near(struct uad_channels *channels, struct uad_caller *caller
 		struct uad_channel *wanted = column->wanted;
 		struct uad_event *event;
 
-		if (column->port)
+		if (column->wanted->source != UAD_SOURCE_EVENT)
 			continue;
 		event = get_event(wanted, caller, device, cpu == UAD_NO_CPU ? preferred : cpu);
 		wanted->error = PTR_ERR_OR_ZERO(event);
@@ -54,7 +57,7 @@ static u32 acquire_near(struct uad_channels *channels, struct uad_caller *caller
 	if (cpu == UAD_NO_CPU)
 		cpu = preferred;
 	for (const struct uad_column *column = channels->columns; column != channels->end; column++)
-		if (column->wanted->source == UAD_SOURCE_REGISTER)
+		if (column->wanted->source != UAD_SOURCE_EVENT)
 			column->wanted->cpu = cpu;
 	return cpu;
 }
@@ -157,6 +160,25 @@ static int init_event(struct uad_column *column, const struct uad_request *reque
 	return column->rotation ? 0 : -ENOMEM;
 }
 
+static int init_software(struct uad_column *column, struct uad_caller *caller, u32 device,
+			 u64 period_ns)
+{
+	struct uad_channel *wanted = column->wanted;
+	const struct uad_channel well_formed = {
+		.source = UAD_SOURCE_SOFTWARE,
+		.flags = wanted->flags & UAD_CHANNEL_GAUGE,
+		.cpu = UAD_NO_CPU,
+		.address = wanted->address & (PAGE_SIZE - sizeof(u64)),
+	};
+
+	wanted->error = 0;
+	if (memcmp(wanted, &well_formed, sizeof(*wanted)))
+		return -EINVAL;
+	column->mask = U64_MAX;
+	column->is_gauge = true;
+	return uad_policy_check_timer(caller, device, period_ns, &wanted->floor_ns);
+}
+
 /* Columns are sorted by this, so that a tick need not ask each what it is. */
 enum run {
 	RUN_COUNTERS,
@@ -179,6 +201,8 @@ static int init_column(struct uad_channels *channels, struct uad_column *column,
 	struct uad_request request;
 	int err;
 
+	if (channels->wanted->source == UAD_SOURCE_SOFTWARE)
+		return init_software(column, caller, device, period_ns);
 	if (!is_well_formed(wanted))
 		return -EINVAL;
 	request = request_for(wanted, device);
@@ -196,7 +220,24 @@ static int init_column(struct uad_channels *channels, struct uad_column *column,
 			     init_register(channels, column, &request);
 }
 
-/* Fails only for lack of memory: see uad_channels_error(). Free @channels either way. */
+static int init_rows(struct uad_channels *channels, const struct uad_stream_config *config)
+{
+	struct uad_rows *rows;
+
+	if (channels->wanted->source != UAD_SOURCE_SOFTWARE)
+		return config->rows || config->row_stride || config->row_count ? -EINVAL : 0;
+	if (uad_channels_error(channels))
+		return 0;
+	rows = uad_rows_new(config);
+	if (IS_ERR(rows))
+		return PTR_ERR(rows);
+	channels->rows = rows;
+	channels->weight = max_t(u32, channels->count,
+				 config->row_count * channels->count / ROW_READS_PER_CHANNEL);
+	return 0;
+}
+
+/* A single channel's failure is left to uad_channels_error(). Free @channels either way. */
 int uad_channels_init(struct uad_channels *channels, struct uad_caller *caller, u32 device,
 		      const struct uad_channel *wanted, const struct uad_stream_config *config)
 {
@@ -208,6 +249,7 @@ int uad_channels_init(struct uad_channels *channels, struct uad_caller *caller, 
 	timens_add_monotonic(&offset);
 	channels->clock_offset = timespec64_to_ns(&offset);
 	channels->count = count;
+	channels->weight = count;
 	channels->record_size = struct_size(channels->record, data, UAD_VALID_WORDS(count) + count);
 	channels->record = kzalloc(channels->record_size, GFP_KERNEL_ACCOUNT);
 	channels->columns = kvcalloc(count, sizeof(*channels->columns), GFP_KERNEL_ACCOUNT);
@@ -237,13 +279,18 @@ int uad_channels_init(struct uad_channels *channels, struct uad_caller *caller, 
 		channel->error = init_column(channels, column, caller, device, config->period_ns);
 		channels->has_boxes |= column->is_box;
 	}
-	return 0;
+	return init_rows(channels, config);
 }
 
 /* Whether the policy still allows them all, with no longer a floor than they have. */
 bool uad_channels_allowed(const struct uad_channels *channels, struct uad_caller *caller,
 			  u32 device)
 {
+	u64 floor_ns;
+
+	if (channels->rows)
+		return !uad_policy_check_timer(caller, device, channels->rows->period_ns,
+					       &floor_ns);
 	for (const struct uad_column *column = channels->columns; column != channels->end;
 	     column++) {
 		struct uad_request request = request_for(column->wanted, device);
@@ -280,6 +327,7 @@ void uad_channels_free(struct uad_channels *channels)
 {
 	for (const struct uad_column *column = channels->events; column != channels->end; column++)
 		kfree(column->rotation);
+	uad_rows_free(channels->rows);
 	kvfree(channels->wanted);
 	kvfree(channels->columns);
 	kfree(channels->record);

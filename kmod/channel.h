@@ -5,6 +5,7 @@
 #include <linux/time64.h>
 
 #include "policy.h"
+#include "software.h"
 
 /* Counters are read this often whatever the period. The fastest wraps in about two minutes. */
 #define UAD_GUARD_NS (10 * NSEC_PER_SEC)
@@ -24,7 +25,9 @@ struct uad_channels {
 	u64 clock_offset; /* of the reader's time namespace */
 	u64 floor_ns; /* if not 0 there is one channel, and it is read through @hold */
 	struct uad_hold *hold; /* NULL while its event is released */
+	struct uad_rows *rows; /* if the channels are software's; they are kept as events */
 	u32 count;
+	u32 weight; /* what a sample costs, in channels */
 	u32 record_size;
 	bool has_boxes;
 };

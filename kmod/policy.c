@@ -190,6 +190,45 @@ int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 	return 0;
 }
 
+/* The shortest period at which @rule lets something be sampled on @device, or U64_MAX. */
+static u64 shortest_period(const struct uad_rule *rule, u32 device)
+{
+	struct uad_request request = { .device = device };
+
+	if (!includes_device(rule->grant, device))
+		return U64_MAX;
+	if (!rule->is_event) {
+		request.reg = uad_chip_find_register(rule->reg.address) ?: &unknown_register;
+		return rule->reg.read_mask ? floor_of(rule, &request) : U64_MAX;
+	}
+	request.family = uad_pmu_family(rule->event.pmu);
+	return !request.family || includes_scope(rule->grant, device, guarded_scope(&request)) ?
+		       rule->event.floor_ns :
+		       U64_MAX;
+}
+
+/*
+ * Software channels show callers only their own memory, but their timer takes a
+ * CPU's time. So it may run only where, and as often as, some rule allows one.
+ */
+int uad_policy_check_timer(struct uad_caller *caller, u32 device, u64 period_ns, u64 *floor_ns)
+{
+	const struct uad_view *view;
+	u64 shortest = U64_MAX;
+
+	*floor_ns = 0;
+	if (caller->privileged)
+		return 0;
+	view = uad_view_enter(caller);
+	for (u32 i = 0; view && shortest && i < view->count; i++)
+		shortest = min(shortest, shortest_period(view->entries[i].rule, device));
+	rcu_read_unlock();
+	if (shortest == U64_MAX)
+		return view ? -EACCES : -ENOMEM;
+	*floor_ns = shortest;
+	return period_ns && period_ns < shortest ? -ERANGE : 0;
+}
+
 /* A rule with values holds only for a write of its whole field. */
 static bool allows_value(const struct uad_register_rule *rule, u64 bits, u64 value)
 {

@@ -49,6 +49,7 @@ static inline int uad_policy_check_lockdown(void)
 int uad_policy_check(struct uad_caller *caller, struct uad_request *request);
 int uad_policy_check_write(struct uad_caller *caller, struct uad_request *request, u64 value,
 			   struct uad_leave *leave);
+int uad_policy_check_timer(struct uad_caller *caller, u32 device, u64 period_ns, u64 *floor_ns);
 bool uad_policy_has_write_rule(struct uad_caller *caller, u32 device, u64 address);
 int uad_policy_granted_cpus(struct uad_caller *caller, struct cpumask *cpus);
 struct uad_register *uad_policy_registers(struct uad_caller *caller, u32 *count);

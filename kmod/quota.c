@@ -17,7 +17,8 @@ MODULE_PARM_DESC(user_streams, "Streams that one unprivileged user may have");
 module_param(user_channels, uint, 0644);
 MODULE_PARM_DESC(user_channels, "Channels over one unprivileged user's streams");
 module_param(user_ring_mib, uint, 0644);
-MODULE_PARM_DESC(user_ring_mib, "MiB of rings that one unprivileged user may have");
+MODULE_PARM_DESC(user_ring_mib,
+		 "MiB of rings and pinned pages that one unprivileged user may have");
 module_param(user_ticks_per_second, uint, 0644);
 MODULE_PARM_DESC(user_ticks_per_second, "Ticks a second over one unprivileged user's streams");
 
@@ -61,14 +62,14 @@ static int check(const struct uad_account *account)
 
 /* Return the charge whether or not this fails. */
 int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
-		     const struct uad_stream_config *config)
+		     const struct uad_stream_config *config, const struct uad_channels *channels)
 {
 	struct uad_account *account;
 	int err = -ENOMEM;
 
 	if (caller->privileged)
 		return 0;
-	charge->channels = config->channel_count;
+	charge->channels = channels->weight;
 	charge->bytes = (u64)UAD_MMAP_PRODUCER + config->mapping_size;
 	charge->ticks = config->period_ns ? DIV64_U64_ROUND_UP(NSEC_PER_SEC, config->period_ns) : 0;
 
@@ -82,6 +83,21 @@ int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
 		charge->account = account;
 		err = check(account);
 	}
+	mutex_unlock(&accounts_lock);
+	return err;
+}
+
+/* Likewise, on top of that charge. */
+int uad_quota_charge_bytes(struct uad_charge *charge, u64 bytes)
+{
+	int err;
+
+	if (!charge->account)
+		return 0;
+	mutex_lock(&accounts_lock);
+	charge->bytes += bytes;
+	charge->account->bytes += bytes;
+	err = check(charge->account);
 	mutex_unlock(&accounts_lock);
 	return err;
 }

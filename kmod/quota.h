@@ -2,7 +2,7 @@
 #ifndef UAD_QUOTA_H
 #define UAD_QUOTA_H
 
-#include "caller.h"
+#include "channel.h"
 
 /* What one stream takes from its user's limits. */
 struct uad_charge {
@@ -13,7 +13,8 @@ struct uad_charge {
 };
 
 int uad_quota_charge(struct uad_charge *charge, const struct uad_caller *caller,
-		     const struct uad_stream_config *config);
+		     const struct uad_stream_config *config, const struct uad_channels *channels);
+int uad_quota_charge_bytes(struct uad_charge *charge, u64 bytes);
 void uad_quota_return_ticks(struct uad_charge *charge);
 void uad_quota_return(struct uad_charge *charge);
 

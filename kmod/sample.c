@@ -120,6 +120,27 @@ static bool read_port(const struct uad_column *column, u64 *reading)
 	return true;
 }
 
+static noinline void take_software(struct uad_channels *channels, u64 now)
+{
+	struct uad_tally tally = {};
+	u32 tallied = UAD_ROW_SLOTS;
+
+	for (struct uad_column *column = channels->events; column != channels->end; column++) {
+		const u64 address = column->wanted->address;
+		const u32 slot = address / sizeof(struct uad_slot);
+		const bool is_gauge = column->wanted->flags & UAD_CHANNEL_GAUGE;
+
+		/* Neighbours that have the two words of a slot get them from one reading. */
+		if (slot != tallied)
+			tally = uad_rows_tally(channels->rows, slot);
+		tallied = slot;
+		take(channels, column, true, false,
+		     address == UAD_SLOT_VALUE(slot) ? uad_tally_value(&tally, is_gauge) :
+						       tally.top.rank,
+		     now);
+	}
+}
+
 /* Out of line, so that a stream of registers does not pay for its variables. */
 static noinline void take_events(struct uad_channels *channels, u64 now)
 {
@@ -148,8 +169,12 @@ void uad_channels_sample_unfloored(struct uad_channels *channels, u64 now)
 		take_register(channels, column, false, now);
 	for (; column != channels->events; column++)
 		take_register(channels, column, true, now);
-	if (column != channels->end)
-		take_events(channels, now);
+	if (column != channels->end) {
+		if (channels->rows)
+			take_software(channels, now);
+		else
+			take_events(channels, now);
+	}
 	channels->sampled_at = now;
 	channels->record->time_ns = now + channels->clock_offset;
 }

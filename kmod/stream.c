@@ -258,7 +258,7 @@ int uad_streams_read_now(struct uad_stream **list, u32 count)
 		const u32 cpu = READ_ONCE(list[i]->sampler.cpu);
 
 		if (cpu != UAD_NO_CPU)
-			err = uad_round_add(&round, i, cpu, list[i]->sampler.channels.count);
+			err = uad_round_add(&round, i, cpu, list[i]->sampler.channels.weight);
 	}
 	if (!err)
 		err = uad_round_run(&round);
@@ -301,12 +301,12 @@ void uad_streams_find_holders(struct uad_holders *query)
 
 static int check_room(const struct uad_stream *newcomer)
 {
-	u32 channels = newcomer->sampler.channels.count;
+	u32 channels = newcomer->sampler.channels.weight;
 	const struct uad_stream *stream;
 
 	list_for_each_entry(stream, &streams, list)
 		if (stream->device == newcomer->device)
-			channels += stream->sampler.channels.count;
+			channels += stream->sampler.channels.weight;
 	if (!newcomer->caller->privileged)
 		channels += PRIVILEGED_CHANNELS;
 	return channels > MAX_DEVICE_CHANNELS ? -E2BIG : 0;
@@ -372,7 +372,10 @@ struct uad_stream *uad_stream_create(struct uad_caller *caller, u32 device,
 	config->record_size = sampler->channels.record_size;
 	err = uad_channels_error(&sampler->channels);
 	if (!err)
-		err = uad_ring_lay_out(config) ?: uad_quota_charge(&stream->charge, caller, config);
+		err = uad_ring_lay_out(config) ?:
+			      uad_quota_charge(&stream->charge, caller, config, &sampler->channels);
+	if (!err && sampler->channels.rows)
+		err = uad_rows_pin(sampler->channels.rows, config, &stream->charge);
 	if (!err)
 		err = uad_ring_init(&sampler->ring, config, readers);
 	if (!err) {

@@ -1,6 +1,16 @@
 // SPDX-License-Identifier: BSD-3-Clause
-/* Records as they are stored. */
+/* Records and entries as they are stored. */
+#include <string.h>
+
 #include "format.h"
+
+static const struct {
+	uint8_t numbers;
+	uint8_t texts;
+} entry_shapes[ENTRY_TYPES] = {
+	[ENTRY_FRAME] = { 1 }, [ENTRY_TRACK] = { 3, 2 },  [ENTRY_VALUE] = { 2 },
+	[ENTRY_FLAGS] = { 2 }, [ENTRY_NOTICE] = { 0, 1 },
+};
 
 struct history *histories_new(struct layout *layout)
 {
@@ -103,6 +113,17 @@ uint8_t *record_encode(uint8_t *out, struct history *history, uint64_t tag,
 	return out;
 }
 
+/* Likewise with MAX_ENTRY_SIZE bytes. The types are numbered on from the streams. */
+uint8_t *entry_encode(uint8_t *out, uint32_t stream_count, const struct entry *entry)
+{
+	out = put_varint(out, (uint64_t)(stream_count + entry->type) << TAG_BITS);
+	for (int i = 0; i < entry_shapes[entry->type].numbers; i++)
+		out = put_difference(out, entry->numbers[i]);
+	for (int i = 0; i < entry_shapes[entry->type].texts; i++)
+		out = mempcpy(out, entry->texts[i], strlen(entry->texts[i]) + 1);
+	return out;
+}
+
 bool varint_decode(const uint8_t **in, const uint8_t *end, uint64_t *number)
 {
 	uint64_t result = 0;
@@ -168,6 +189,26 @@ bool record_decode(const uint8_t **in, const uint8_t *end, struct history *histo
 	for (size_t i = 0; i < history->column_count; i++)
 		get_column(&cursor, &record->data[history->valid_words + i],
 			   &history->slopes[1 + i]);
+	*in = cursor.in;
+	return cursor.whole;
+}
+
+/* Likewise for an entry that has its type. Its texts stay where they are. */
+bool entry_decode(const uint8_t **in, const uint8_t *end, struct entry *entry)
+{
+	struct cursor cursor = { *in, end, true };
+
+	for (int i = 0; i < entry_shapes[entry->type].numbers; i++)
+		entry->numbers[i] = get_difference(&cursor);
+	for (int i = 0; i < entry_shapes[entry->type].texts; i++) {
+		const uint8_t *last =
+			memchr(cursor.in, 0, min_u64(end - cursor.in, MAX_ENTRY_SIZE));
+
+		entry->texts[i] = (const char *)cursor.in;
+		if (!last)
+			return false;
+		cursor.in = last + 1;
+	}
 	*in = cursor.in;
 	return cursor.whole;
 }

@@ -11,6 +11,7 @@ struct progress {
 	bool has_previous;
 	bool is_failing;
 	uint64_t shown_ns; /* the end of the last value, valid or not */
+	struct latest latest;
 	struct reading previous; /* the last valid one */
 	struct span total; /* its mean is still a sum, weighted by nanoseconds */
 	struct span lap_start; /* the total then; but it is partial if the lap is */
@@ -148,6 +149,7 @@ static bool decode_series(struct decoder *decoder, const struct layout *layout,
 		measure(progress, event, series, &now, value);
 	else if (state == READING_VALID)
 		restart(progress, event, &now);
+	progress->latest = (struct latest){ value->value, value->interval_ns };
 	return has_interval;
 }
 
@@ -161,6 +163,11 @@ int decode_frame(struct decoder *decoder, const struct layout *layout, const str
 		count += decode_series(decoder, layout, frame, decoder->next_series++,
 				       &values[count]);
 	return count;
+}
+
+struct latest decoder_latest(const struct decoder *decoder, uint32_t series)
+{
+	return decoder->series[series].latest;
 }
 
 /* For a stream that ends before the run does. */

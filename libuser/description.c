@@ -62,7 +62,7 @@ static void encode_series(bool *failed, json_object *object, const struct series
 
 	put(failed, object, "device", json_object_new_string(series->public.device));
 	put(failed, object, "node", json_object_new_int64(series->public.node));
-	put(failed, object, "duplicate", json_object_new_boolean(series->is_duplicate));
+	put(failed, object, "duplicate", json_object_new_boolean(series->public.is_duplicate != 0));
 
 	list = put(failed, object, "formula", json_object_new_array());
 	for (uint32_t i = 0; i < series->formula.count; i++)
@@ -263,7 +263,8 @@ static void decode_term(struct parser *parser, const json_object *tuple, const s
 {
 	const struct layout *layout = parser->layout;
 
-	if (!expect(parser, json_object_is_type(tuple, json_type_array), "terms"))
+	if (!expect(parser, json_object_is_type(tuple, json_type_array) && layout->stream_count,
+		    "terms"))
 		return;
 	term->operand = as_number(parser, json_object_array_get_idx(tuple, 0), "terms",
 				  event->operand_count);
@@ -285,7 +286,7 @@ static void decode_series(struct parser *parser, const json_object *object,
 
 	if (!allocated(parser, series) || !series)
 		return;
-	series->is_duplicate = get_flag(object, "duplicate");
+	series->public.is_duplicate = get_flag(object, "duplicate");
 	series->formula.count = get_list(parser, object, "formula", 0, MAX_STEPS, &steps);
 	series->term_count = get_list(parser, object, "terms", 0, UINT32_MAX, &terms);
 	series->formula.steps = ARENA_NEW(arena, struct step, series->formula.count);
@@ -338,7 +339,7 @@ static void decode_streams(struct parser *parser, const json_object *root)
 	struct layout *layout = parser->layout;
 	json_object *list;
 
-	layout->stream_count = get_list(parser, root, "streams", 1, UAD_MAX_BATCH, &list);
+	layout->stream_count = get_list(parser, root, "streams", 0, UAD_MAX_BATCH, &list);
 	layout->streams = ARENA_NEW(&layout->arena, struct stream_layout, layout->stream_count);
 	allocated(parser, layout->streams);
 	for (uint32_t i = 0; i < layout->stream_count && !parser->wrong; i++) {
@@ -372,7 +373,7 @@ int description_decode(struct layout *layout, struct uncadapt_info *info, const 
 		layout_notice(layout, "%s",
 			      as_text(&parser, json_object_array_get_idx(list, i), "notices"));
 	decode_streams(&parser, root);
-	count = get_list(&parser, root, "events", 1, UINT32_MAX, &list);
+	count = get_list(&parser, root, "events", 0, UINT32_MAX, &list);
 	for (size_t i = 0; i < count && !parser.wrong; i++)
 		decode_event(&parser, json_object_array_get_idx(list, i));
 	json_object_put(root);

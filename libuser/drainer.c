@@ -41,6 +41,9 @@ int uncadapt_drain_in_thread(struct uncadapt_session *session, uncadapt_sink *si
 
 	if (err)
 		return err;
+	if (session->intake)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "a session that follows a command must be drained by its caller");
 	if (session->phase != PHASE_STARTED || session->drainer || !sink)
 		return fail(
 			error, UNCADAPT_ERR_INVALID,

@@ -6,13 +6,15 @@
 
 #include <zlib.h>
 
+#include "entry.h"
 #include "layout.h"
 
 #define FORMAT_MAGIC   "\x89UNC\r\n\x1a\n"
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2 /* 1 is the same, with no entries */
 
 #define MAX_CHUNK_SIZE	(128U << 20)
 #define MAX_VARINT_SIZE 10
+#define MAX_ENTRY_SIZE	(4 * MAX_VARINT_SIZE + sizeof(struct uncadapt_error))
 
 struct file_header {
 	char magic[8] __attribute__((nonstring));
@@ -43,7 +45,7 @@ struct status {
 	uint64_t is_last;
 };
 
-/* The low bits of the number that begins a record; the rest is its stream. */
+/* The low bits of the number that begins a record; the rest is its stream, or an entry's type. */
 enum {
 	TAG_HAS_HEADER = 1,
 	TAG_ENDS_FRAME = 2,
@@ -70,6 +72,8 @@ struct history *histories_new(struct layout *layout);
 size_t record_max_size(const struct history *history);
 uint8_t *record_encode(uint8_t *out, struct history *history, uint64_t tag,
 		       const struct uad_record *record);
+uint8_t *entry_encode(uint8_t *out, uint32_t stream_count, const struct entry *entry);
+bool entry_decode(const uint8_t **in, const uint8_t *end, struct entry *entry);
 bool varint_decode(const uint8_t **in, const uint8_t *end, uint64_t *number);
 bool record_decode(const uint8_t **in, const uint8_t *end, struct history *history, uint64_t tag);
 

@@ -22,7 +22,6 @@ struct series {
 	struct formula formula;
 	struct term *terms; /* none if the event cannot be read on this device */
 	uint32_t term_count;
-	bool is_duplicate; /* an earlier series of the event reads the same core's counters */
 };
 
 struct event {

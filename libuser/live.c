@@ -6,23 +6,33 @@
 #include <sys/utsname.h>
 #include <time.h>
 
+#include "board.h"
 #include "error.h"
 #include "period.h"
 #include "session.h"
 
+int watch_ring(const struct uncadapt_session *session, const struct stream *stream,
+	       struct uncadapt_error *error)
+{
+	/* By edge, since a full ring may have to wait for another before it can be drained. */
+	struct epoll_event event = { .events = EPOLLIN | EPOLLET };
+
+	return epoll_ctl(session->epoll_fd, EPOLL_CTL_ADD, stream->fd, &event) ?
+		       fail_errno(error, "cannot watch the rings") :
+		       0;
+}
+
 static int watch_rings(struct uncadapt_session *session, struct uncadapt_error *error)
 {
 	const struct streams *streams = &session->merge.streams;
-	/* By edge, since a full ring may have to wait for another before it can be drained. */
-	struct epoll_event event = { .events = EPOLLIN | EPOLLET };
+	int err = 0;
 
 	session->epoll_fd = epoll_create1(EPOLL_CLOEXEC);
 	if (session->epoll_fd < 0)
 		return fail_errno(error, "cannot watch the rings");
-	for (uint32_t i = 0; i < streams->count; i++)
-		if (epoll_ctl(session->epoll_fd, EPOLL_CTL_ADD, streams->items[i].fd, &event))
-			return fail_errno(error, "cannot watch the rings");
-	return 0;
+	for (uint32_t i = 0; i < streams->count && !err; i++)
+		err = watch_ring(session, &streams->items[i], error);
+	return err;
 }
 
 static int describe(struct uncadapt_session *session, const struct machine *machine,
@@ -40,9 +50,48 @@ static int describe(struct uncadapt_session *session, const struct machine *mach
 	session->info.chip = arena_strndup(arena, machine->chip_text, SIZE_MAX);
 	if (!session->info.host || !session->info.chip)
 		return fail_memory(error);
+	if (machine->fd < 0)
+		return 0;
 
 	session->all_fd = fcntl(machine->fd, F_DUPFD_CLOEXEC, 0);
 	return session->all_fd < 0 ? fail_errno(error, "cannot open a session") : 0;
+}
+
+/* Stands for the list of a session that has no hardware events. */
+static const char no_events[] = "";
+
+/* A command's counters join the frames of a session, so it needs a stream, if only of zeros. */
+static int open_clock(struct uncadapt_session *session, const struct machine *machine,
+		      uint32_t device, struct uncadapt_error *error)
+{
+	alignas(4096) static struct uad_slot zeros[UAD_ROW_SLOTS];
+	struct uad_channel channel = { .source = UAD_SOURCE_SOFTWARE };
+	const struct rows rows = { zeros, 0, 1, &channel, 1 };
+	struct stream stream;
+	int err = machine_check_grant(machine, error) ?:
+			  stream_open_rows(&stream, device, &rows, &session->timing, error);
+
+	if (err)
+		return err;
+	err = streams_add(&session->merge.streams, &stream, (struct stream_layout){ device, 1 },
+			  &session->layout, error);
+	if (err)
+		stream_close(&stream);
+	return err;
+}
+
+static int open_streams(struct uncadapt_session *session, struct machine *machine,
+			const char *events, const struct selection *selection,
+			struct uncadapt_error *error)
+{
+	struct layout *layout = &session->layout;
+	struct plan plan;
+
+	if (events == no_events)
+		return open_clock(session, machine, selection->cpus[0], error);
+	return plan_events(&plan, machine, events, selection, error) ?:
+		       streams_open(&session->merge.streams, &plan, &session->timing, layout, error) ?:
+		       plan_settle(&plan, layout, error);
 }
 
 /* A session with no period is started at once. */
@@ -51,15 +100,13 @@ struct uncadapt_session *live_open(struct machine *machine, const char *events,
 				   struct uncadapt_error *error)
 {
 	struct uncadapt_session *session = session_new(error);
-	struct plan plan;
 
 	if (!session)
 		return NULL;
+	session->timing = *timing;
 	session->info.period_ns = timing->period_ns;
-	if (plan_events(&plan, machine, events, selection, error) ||
-	    streams_open(&session->merge.streams, &plan, timing, &session->layout, error) ||
-	    plan_settle(&plan, &session->layout, error) || session_finish_layout(session, error) ||
-	    describe(session, machine, error) ||
+	if (open_streams(session, machine, events, selection, error) ||
+	    session_finish_layout(session, error) || describe(session, machine, error) ||
 	    (timing->period_ns ? watch_rings(session, error) : uncadapt_start(session, error))) {
 		uncadapt_close(session);
 		return NULL;
@@ -121,6 +168,24 @@ struct uncadapt_session *uncadapt_open_monitor(const char *events, const char *d
 	return open_by_names(events, devices, &(struct timing){}, error);
 }
 
+struct uncadapt_session *uncadapt_open_software(uint64_t period_ns,
+						const struct uncadapt_options *options,
+						struct uncadapt_error *error)
+{
+	const struct machine none = { .fd = -1, .chip_text = "software counters only" };
+	struct uncadapt_session *session;
+
+	if (period_ns)
+		return uncadapt_open(no_events, NULL, period_ns, options, error);
+	session = session_new(error);
+	if (session && (session_finish_layout(session, error) || describe(session, &none, error) ||
+			watch_rings(session, error))) {
+		uncadapt_close(session);
+		return NULL;
+	}
+	return session;
+}
+
 static int64_t clock_ns(clockid_t clock)
 {
 	struct timespec now;
@@ -161,8 +226,11 @@ int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *erro
 	if (session->replay || session->phase != PHASE_OPEN)
 		return fail(error, UNCADAPT_ERR_INVALID,
 			    "a session is started only once; open another");
+	if (!session->layout.event_count && !session->intake)
+		return fail(error, UNCADAPT_ERR_INVALID,
+			    "the session has no events; call uncadapt_follow() before the start");
 	session->info.realtime_offset_ns = realtime_offset_ns();
-	session->info.start_ns = UINT64_MAX;
+	session->info.start_ns = streams->count ? UINT64_MAX : monotonic_ns();
 	for (const struct stream *stream = streams->items; stream < streams->items + streams->count;
 	     stream++) {
 		if (ioctl(stream->fd, UAD_IOC_START))
@@ -185,6 +253,10 @@ int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error
 	for (uint32_t i = 0; i < streams->count; i++)
 		if (ioctl(streams->items[i].fd, UAD_IOC_STOP) && errno != EPIPE)
 			return fail_errno(error, "cannot stop sampling");
+	if (session->intake && session->phase != PHASE_STOPPED) {
+		intake_stop(session->intake);
+		session->stop_ns = monotonic_ns();
+	}
 	session->phase = PHASE_STOPPED;
 	return drainer_join(session, error);
 }
@@ -214,7 +286,8 @@ int uncadapt_wait(struct uncadapt_session *session, int timeout_ms, struct uncad
 	struct epoll_event events[256];
 	int count, ready = 0;
 
-	if (session->replay || session->merge.all_stopped)
+	if (session->replay ||
+	    (session->intake ? session->phase == PHASE_STOPPED : session->merge.all_stopped))
 		return 1;
 	if (session->epoll_fd < 0)
 		return live_check_ticks(session, "wait for", error);
@@ -226,5 +299,7 @@ int uncadapt_wait(struct uncadapt_session *session, int timeout_ms, struct uncad
 			return fail_errno(error, "cannot wait for samples");
 		ready |= count > 0;
 	} while (count == ARRAY_SIZE(events));
+	if (ready && session->intake)
+		intake_serve(session->intake);
 	return ready;
 }

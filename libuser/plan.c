@@ -90,7 +90,12 @@ static int add_list(struct plan *plan, const char *events, struct uncadapt_error
 	for (uint32_t i = 0; i < list.count && !err; i++) {
 		const char *name = list.items[i];
 
-		if (text_is_pattern(name) && !source_is_meant(name))
+		if (text_after(name, "sw:"))
+			err = fail(
+				error, UNCADAPT_ERR_INVALID,
+				"'%s' is a software counter, which belongs to a command; use 'uncadapt stat' or 'record' with one, or uncadapt_follow()",
+				name);
+		else if (text_is_pattern(name) && !source_is_meant(name))
 			err = add_matching(plan, name, error);
 		else
 			err = add_expanded(plan, name, error);

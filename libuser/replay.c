@@ -8,6 +8,7 @@
 #include "error.h"
 #include "format.h"
 #include "session.h"
+#include "text.h"
 
 struct replay {
 	int fd;
@@ -19,6 +20,8 @@ struct replay {
 	const uint8_t *next; /* the records that are left in the buffer */
 	const uint8_t *end;
 	bool is_cut; /* the file ended inside a chunk, or between two */
+	uint64_t elapsed_ns; /* at the last frame of entries */
+	bool has_entries; /* such a frame has just ended */
 	bool has_status;
 	bool has_ended;
 	struct uncadapt_error failure;
@@ -129,17 +132,50 @@ static int find_records(struct replay *replay, struct uncadapt_info *info)
 	return 1;
 }
 
-/* Returns 1 if the frame goes on, and 0 if it ends here. */
-static int take_record(struct replay *replay, struct frame *frame, uint32_t stream_count)
+/* Returns as take_record() does. A session that does not follow passes over them. */
+static int take_entry(struct uncadapt_session *session, const struct entry *entry)
 {
+	struct replay *replay = session->replay;
+	int err = 0;
+
+	/* Text goes to terminals. */
+	if (!text_is_printable(entry->texts[0] ?: "") || !text_is_printable(entry->texts[1] ?: ""))
+		err = -EBADMSG;
+	else if (session->tracks)
+		err = tracks_apply(session->tracks, entry);
+	if (err)
+		return err == -ENOMEM ? fail_memory(&replay->failure) :
+					fail_damaged(replay, "a wrong software counter");
+	if (entry->type != ENTRY_FRAME)
+		return 1;
+	replay->elapsed_ns += entry->step_ns;
+	session->info.end_ns =
+		max_u64(session->info.end_ns, session->info.start_ns + replay->elapsed_ns);
+	replay->has_entries = true;
+	return 0;
+}
+
+/* Returns 1 if the frame goes on, and 0 if it ends here. */
+static int take_record(struct uncadapt_session *session)
+{
+	const uint32_t stream_count = session->layout.stream_count;
+	struct replay *replay = session->replay;
+	struct frame *frame = &session->frame;
 	uint64_t tag;
 
 	if (varint_decode(&replay->next, replay->end, &tag)) {
 		const uint64_t stream = tag >> TAG_BITS;
 
-		if (stream >= stream_count || frame->records[stream])
+		if (stream >= stream_count + ENTRY_TYPES ||
+		    (stream >= stream_count ? frame->count : !!frame->records[stream]))
 			return fail_damaged(replay, "a record of the wrong stream");
-		if (record_decode(&replay->next, replay->end, &replay->histories[stream], tag)) {
+		if (stream >= stream_count) {
+			struct entry entry = { stream - stream_count };
+
+			if (entry_decode(&replay->next, replay->end, &entry))
+				return take_entry(session, &entry);
+		} else if (record_decode(&replay->next, replay->end, &replay->histories[stream],
+					 tag)) {
 			frame_add(frame, stream, replay->histories[stream].record);
 			return !(tag & TAG_ENDS_FRAME);
 		}
@@ -154,15 +190,16 @@ int replay_next(struct uncadapt_session *session, struct uncadapt_error *error)
 	int more = !replay->failure.code;
 
 	frame_clear(&session->frame);
+	replay->has_entries = false;
 	while (more > 0) {
 		more = find_records(replay, &session->info);
 		if (more > 0)
-			more = take_record(replay, &session->frame, session->layout.stream_count);
+			more = take_record(session);
 	}
 	if (replay->failure.code)
 		return fail_with(error, &replay->failure);
-	if (session->frame.count)
-		return 1;
+	if (session->frame.count || replay->has_entries)
+		return session->frame.count ? FOUND_RECORDS : FOUND_ENTRIES;
 	session->info.finished = true;
 	session->info.truncated = !replay->has_ended;
 	return 0;
@@ -181,10 +218,10 @@ static int read_file_header(struct replay *replay)
 	if (memcmp(header.magic, FORMAT_MAGIC, min_u64(size, sizeof(header.magic))))
 		return fail(&replay->failure, UNCADAPT_ERR_DAMAGED,
 			    "the file is not a recording; 'uncadapt record' makes one");
-	if (!replay->is_cut && header.version != FORMAT_VERSION)
+	if (!replay->is_cut && (!header.version || header.version > FORMAT_VERSION))
 		return fail(
 			&replay->failure, UNCADAPT_ERR_DAMAGED,
-			"the recording is damaged, or needs a newer uncadapt: it says format %u, and this one reads %d",
+			"the recording is damaged, or needs a newer uncadapt: it says format %u, and this one reads up to %d",
 			header.version, FORMAT_VERSION);
 	return 0;
 }

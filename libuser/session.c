@@ -67,6 +67,7 @@ void uncadapt_close(struct uncadapt_session *session)
 	if (!session)
 		return;
 	drainer_end(session);
+	intake_free(session->intake);
 	streams_close(&session->merge.streams);
 	if (session->epoll_fd >= 0)
 		close(session->epoll_fd);
@@ -111,7 +112,9 @@ void session_note_edge(struct uncadapt_session *session, uint32_t stream)
 			"%s did not count PMU events from %.3f s to %.3f s, while a CPU or box went offline",
 			device.text, from, to);
 
-	*pause = (struct pause){ record->flags & UAD_RECORD_PAUSE ? record->time_ns : 0,
+	*pause = (struct pause){ record->flags & (UAD_RECORD_PAUSE | UAD_RECORD_REVOKED) ?
+					 record->time_ns :
+					 0,
 				 { record->gaps[0], record->gaps[1] } };
 }
 
@@ -140,11 +143,9 @@ bool session_frame_is_due(struct uncadapt_session *session)
 
 static int next_frame(struct uncadapt_session *session, struct uncadapt_error *error)
 {
-	const int found = session->replay ?
-				  replay_next(session, error) :
-				  merge_next(&session->merge, &session->frame, &session->info);
+	const int found = session->replay ? replay_next(session, error) : live_next(session, error);
 
-	if (found > 0) {
+	if (found == FOUND_RECORDS) {
 		session_note_frame(session);
 		session->decoder.frame_number++;
 		if (session_keeps_frame(session))
@@ -167,6 +168,8 @@ int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *valu
 	while (found > 0) {
 		count += decode_frame(&session->decoder, &session->layout, &session->frame,
 				      values + count, capacity - count);
+		if (session->tracks)
+			count += tracks_decode(session->tracks, values + count, capacity - count);
 		if (count == capacity)
 			break;
 		found = next_frame(session, error);
@@ -187,24 +190,34 @@ const char *uncadapt_notice(const struct uncadapt_session *session, uint32_t ind
 
 const struct uncadapt_event *uncadapt_event(const struct uncadapt_session *session, uint32_t index)
 {
-	return index < session->layout.event_count ? &session->layout.events[index].public : NULL;
+	const uint32_t count = session->layout.event_count;
+
+	return index < count ? &session->layout.events[index].public :
+			       tracks_event(session->tracks, index - count);
 }
 
 const struct uncadapt_series *uncadapt_series(const struct uncadapt_session *session,
 					      uint32_t index)
 {
-	return index < session->layout.series_count ? &session->layout.series[index].public : NULL;
+	const uint32_t count = session->layout.series_count;
+
+	return index < count ? &session->layout.series[index].public :
+			       tracks_series(session->tracks, index - count);
 }
 
 int uncadapt_series_total(const struct uncadapt_session *session, uint32_t series,
 			  struct uncadapt_value *value)
 {
+	if (series >= session->layout.series_count)
+		return tracks_total(session->tracks, series - session->layout.series_count, value);
 	return span_series_value(&session->layout, series, decoder_total, &session->decoder, value);
 }
 
 int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
 			 struct uncadapt_value *value)
 {
+	if (event >= session->layout.event_count)
+		return tracks_total(session->tracks, event - session->layout.event_count, value);
 	return span_event_value(&session->layout, event, decoder_total, &session->decoder, value);
 }
 

@@ -3,12 +3,21 @@
 #define UNCADAPT_SESSION_H
 
 #include "decode.h"
+#include "intake.h"
 #include "merge.h"
+#include "tracks.h"
 
 enum phase {
 	PHASE_OPEN,
 	PHASE_STARTED,
 	PHASE_STOPPED,
+};
+
+/* What comes next in a session. */
+enum found {
+	FOUND_NOTHING,
+	FOUND_RECORDS, /* in the frame */
+	FOUND_ENTRIES, /* already given to the tracks, or to the writer */
 };
 
 /* The last pause of a stream, for the notice about it. */
@@ -25,10 +34,14 @@ struct uncadapt_session {
 	struct pause *pauses; /* by stream */
 	uint64_t stride; /* one tick in so many is kept */
 	uint64_t *due_ticks; /* by stream: the next one to keep */
+	struct tracks *tracks; /* NULL unless it follows a command */
 
 	/* Records come from the kernel, */
 	struct merge merge;
+	struct timing timing;
+	struct intake *intake;
 	enum phase phase;
+	uint64_t stop_ns;
 	int all_fd;
 	int epoll_fd;
 	struct writer *writer;
@@ -71,13 +84,26 @@ int live_check_ticks(const struct uncadapt_session *session, const char *action,
 		     struct uncadapt_error *error);
 int fail_stream(const struct uncadapt_session *session, const char *action,
 		struct uncadapt_error *error);
+int watch_ring(const struct uncadapt_session *session, const struct stream *stream,
+	       struct uncadapt_error *error);
 int64_t realtime_offset_ns(void);
+
+/* In follow.c and writer.c. */
+int follow_next(struct uncadapt_session *session, struct uncadapt_error *error);
+void writer_add_entry(struct uncadapt_session *session, const struct entry *entry);
+
+/* Returns an enum found, or a negative errno. */
+static inline int live_next(struct uncadapt_session *session, struct uncadapt_error *error)
+{
+	return session->intake ? follow_next(session, error) :
+				 merge_next(&session->merge, &session->frame, &session->info);
+}
 
 /* In drainer.c. */
 int drainer_join(struct uncadapt_session *session, struct uncadapt_error *error);
 void drainer_end(struct uncadapt_session *session);
 
-/* In replay.c. Returns 1 if there is another frame. */
+/* In replay.c. Returns as live_next() does. */
 int replay_next(struct uncadapt_session *session, struct uncadapt_error *error);
 void replay_free(struct replay *replay);
 

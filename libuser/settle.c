@@ -153,7 +153,7 @@ static int add_all_series(const struct plan *plan, const struct planned_event *e
 		if (!series)
 			return -ENOMEM;
 		if (cpu && event->scope == UAD_SCOPE_CORE) {
-			series->is_duplicate = cores[cpu->core / 64] >> cpu->core % 64 & 1;
+			series->public.is_duplicate = cores[cpu->core / 64] >> cpu->core % 64 & 1;
 			cores[cpu->core / 64] |= 1ULL << cpu->core % 64;
 		}
 		if (!planned->problem && copy_terms(plan, planned, layout, series))

@@ -163,7 +163,7 @@ int span_event_value(const struct layout *layout, uint32_t index, span_getter *g
 	for (uint32_t i = 0; i < event->public.series_count; i++) {
 		const uint32_t series = event->public.first_series + i;
 
-		if (layout->series[series].is_duplicate)
+		if (layout->series[series].public.is_duplicate)
 			continue;
 		get(context, series, &span);
 		add_span(&sum, event, &layout->series[series], &span);

@@ -64,7 +64,7 @@ static int map(struct stream *stream, const struct uad_stream_config *config,
 	return 0;
 }
 
-static void close_stream(const struct stream *stream)
+void stream_close(const struct stream *stream)
 {
 	if (stream->consumer)
 		munmap(stream->consumer, UAD_MMAP_PRODUCER);
@@ -142,6 +142,10 @@ static int fail_configure(uint32_t device, struct uncadapt_error *error)
 				error, UNCADAPT_ERR_LIMIT,
 				"this user has reached the limit on %s; sample fewer devices or less often, or ask for a higher module parameter %s",
 				limits[i].what, limits[i].parameter);
+	if (errno == E2BIG)
+		return fail(error, UNCADAPT_ERR_LIMIT,
+			    "%s has as many channels as it may; sample fewer events there",
+			    device_name(device).text);
 	if (errno == EACCES)
 		return fail(error, UNCADAPT_ERR_POLICY, "the policy has just changed; try again");
 	return fail_errno(error, "cannot set up sampling on %s", device_name(device).text);
@@ -167,19 +171,65 @@ static int configure(struct stream *stream, struct attempt *attempt, const struc
 	return fail_configure(attempt->planned[0]->device, error);
 }
 
-static int enlist(struct streams *streams, const struct stream *stream,
-		  const struct attempt *attempt, struct layout *layout,
-		  struct uncadapt_error *error)
+static int configure_rows(struct stream *stream, uint32_t device, const struct rows *rows,
+			  const struct timing *timing, struct uncadapt_error *error)
 {
-	struct stream_layout *shape =
+	const struct uad_channel *channels = rows->channels;
+	struct uad_stream_config config = {
+		.channels = (uintptr_t)channels,
+		.channel_count = rows->channel_count,
+		.rows = (uintptr_t)rows->first,
+		.row_stride = rows->stride,
+		.row_count = rows->count,
+	};
+	const int err = size_ring(&config, timing, error);
+
+	if (err)
+		return err;
+	if (!ioctl(stream->fd, UAD_IOC_CONFIGURE, &config))
+		return map(stream, &config, error);
+	return errno == ERANGE && channels->error ? machine_explain(channels, error) :
+						    fail_configure(device, error);
+}
+
+int stream_open_rows(struct stream *stream, uint32_t device, const struct rows *rows,
+		     const struct timing *timing, struct uncadapt_error *error)
+{
+	int err;
+
+	*stream = (struct stream){ .fd = device_open(device, O_RDWR, error) };
+	if (stream->fd < 0)
+		return stream->fd;
+	err = configure_rows(stream, device, rows, timing, error);
+	if (err)
+		stream_close(stream);
+	return err;
+}
+
+int streams_add(struct streams *streams, const struct stream *stream, struct stream_layout shape,
+		struct layout *layout, struct uncadapt_error *error)
+{
+	struct stream_layout *place =
 		ARENA_APPEND(&layout->arena, layout->streams, layout->stream_count);
 	struct stream *item =
-		shape ? ARENA_APPEND(&layout->arena, streams->items, streams->count) : NULL;
+		place ? ARENA_APPEND(&layout->arena, streams->items, streams->count) : NULL;
 
 	if (!item)
 		return fail_memory(error);
 	*item = *stream;
-	*shape = (struct stream_layout){ attempt->planned[0]->device, attempt->count };
+	*place = shape;
+	return 0;
+}
+
+static int enlist(struct streams *streams, const struct stream *stream,
+		  const struct attempt *attempt, struct layout *layout,
+		  struct uncadapt_error *error)
+{
+	const struct stream_layout shape = { attempt->planned[0]->device, attempt->count };
+	const int err = streams_add(streams, stream, shape, layout, error);
+
+	if (err)
+		return err;
 	for (uint32_t i = 0; i < attempt->count; i++) {
 		attempt->planned[i]->stream = streams->count - 1;
 		attempt->planned[i]->column = i;
@@ -211,7 +261,7 @@ int streams_open(struct streams *streams, struct plan *plan, const struct timing
 			err = configure(&stream, &attempt, timing, error) ?:
 				      enlist(streams, &stream, &attempt, layout, error);
 			if (err)
-				close_stream(&stream);
+				stream_close(&stream);
 			if (err < 0)
 				return err;
 		}
@@ -222,5 +272,5 @@ int streams_open(struct streams *streams, struct plan *plan, const struct timing
 void streams_close(struct streams *streams)
 {
 	while (streams->count)
-		close_stream(&streams->items[--streams->count]);
+		stream_close(&streams->items[--streams->count]);
 }

@@ -30,6 +30,20 @@ struct streams {
 	uint32_t count;
 };
 
+/* Software channels: the page at @first, and those at the same place in the following rows. */
+struct rows {
+	const void *first;
+	uint32_t stride;
+	uint32_t count;
+	struct uad_channel *channels;
+	uint32_t channel_count;
+};
+
+int stream_open_rows(struct stream *stream, uint32_t device, const struct rows *rows,
+		     const struct timing *timing, struct uncadapt_error *error);
+void stream_close(const struct stream *stream);
+int streams_add(struct streams *streams, const struct stream *stream, struct stream_layout shape,
+		struct layout *layout, struct uncadapt_error *error);
 int streams_open(struct streams *streams, struct plan *plan, const struct timing *timing,
 		 struct layout *layout, struct uncadapt_error *error);
 void streams_close(struct streams *streams);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* Lists, numbers and names as users type them. Nothing here depends on the locale. */
 #include <fnmatch.h>
+#include <iconv.h>
 #include <locale.h>
 #include <stdckdint.h>
 #include <stdio.h>
@@ -64,6 +65,9 @@ size_t uncadapt_name_length(const char *list)
 	bool in_slashes = false, in_brackets = false;
 	size_t length = 0;
 
+	/* A program may call its counters what it likes. */
+	if (text_after(list + strspn(list, SPACE), "sw:"))
+		return strcspn(list, ",");
 	for (; list[length] && (in_slashes || in_brackets || list[length] != ','); length++) {
 		in_slashes ^= list[length] == '/';
 		in_brackets = list[length] == '[' || (in_brackets && list[length] != ']');
@@ -198,6 +202,41 @@ char *text_to_printable(char *text)
 		if (is_control(*c))
 			*c = ' ';
 	return text;
+}
+
+/* Replaces each byte that is no part of a character, since JSON has no place for it. */
+char *text_to_utf8(char *text)
+{
+	char *in = text;
+	iconv_t converter;
+
+	while (*in > 0)
+		in++;
+	if (!*in)
+		return text;
+	converter = iconv_open("UTF-16", "UTF-8");
+	for (size_t left = strlen(in); left;) {
+		char scratch[256], *out = scratch;
+		size_t room = sizeof(scratch);
+
+		if (iconv(converter, &in, &left, &out, &room) == SIZE_MAX && errno != E2BIG) {
+			*in = *in < 0 ? '?' : *in;
+			in++;
+			left--;
+		}
+	}
+	iconv_close(converter);
+	return text;
+}
+
+/* FNV-1a. */
+uint32_t text_hash(const char *text)
+{
+	uint32_t hash = 2166136261U;
+
+	for (; *text; text++)
+		hash = (hash ^ (unsigned char)*text) * 16777619U;
+	return hash;
 }
 
 bool text_is_printable(const char *text)

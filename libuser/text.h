@@ -40,6 +40,8 @@ bool text_to_field(const char *text, unsigned int bits, uint8_t *shift, uint8_t 
 bool text_to_double(const char **text, double *number);
 char *text_to_lower(char *text);
 char *text_to_printable(char *text);
+char *text_to_utf8(char *text);
+uint32_t text_hash(const char *text);
 bool text_is_printable(const char *text);
 bool text_is_pattern(const char *text);
 bool text_matches(const char *pattern, const char *name);

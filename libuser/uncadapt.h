@@ -3,8 +3,9 @@
  * libuncadapt: energy, memory bandwidth, frequency and C-states, sampled by the
  * uncore_adapt kernel module.
  *
- * The library has no global state, prints nothing, and leaves the caller's
- * affinity and signals alone. One thread at a time may use a handle.
+ * The library prints nothing, and leaves the caller's affinity and signals
+ * alone. Its only global state is the software counters and regions, which any
+ * thread may use. One thread at a time may use any other handle.
  *
  * A call that can fail returns NULL or a negative errno, and fills in its
  * struct uncadapt_error unless that is NULL. Structures that the library hands
@@ -13,6 +14,7 @@
 #ifndef UNCADAPT_H
 #define UNCADAPT_H
 
+#include <errno.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -91,6 +93,9 @@ struct uncadapt_info {
 	uint32_t series_count;
 	uint32_t finished; /* stopped, and nothing is left to drain */
 	uint32_t truncated; /* a recording that ends before its run did; set with @finished */
+	/* See uncadapt_follow(). */
+	const char *variable; /* NAME=VALUE */
+	uint32_t software_count;
 };
 
 const struct uncadapt_info *uncadapt_info(const struct uncadapt_session *session);
@@ -119,6 +124,7 @@ struct uncadapt_event {
 	uint32_t is_estimate; /* its counters take turns, and the time between is scaled up */
 	/* Of an amount, or of a rate times its seconds: "J" for W. NULL if it does not add up. */
 	const char *total_unit;
+	const char *region; /* the name of the region that it is about, or NULL */
 };
 
 /* One event on one device. */
@@ -128,6 +134,7 @@ struct uncadapt_series {
 	uint32_t is_node;
 	uint32_t number; /* of the node or CPU */
 	uint32_t node;
+	uint32_t is_duplicate; /* an earlier series of the event reads the same core's counters */
 };
 
 /* NULL past the last one. */
@@ -138,6 +145,7 @@ const struct uncadapt_series *uncadapt_series(const struct uncadapt_session *ses
 enum uncadapt_value_flag {
 	UNCADAPT_VALID = 1, /* without it, @value is NaN */
 	UNCADAPT_PARTIAL = 2, /* in a total: some of the time or devices could not be read */
+	UNCADAPT_SHORT = 4, /* in a region's total: on average it is shorter than the period */
 };
 
 struct uncadapt_value {
@@ -159,7 +167,7 @@ int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *valu
 
 /*
  * From now on, draining and saving keep one tick in @stride. No counts are lost:
- * each value covers the time since the one before it.
+ * each value covers the time since the one before it. Software series keep all.
  */
 void uncadapt_thin(struct uncadapt_session *session, uint64_t stride);
 
@@ -198,6 +206,24 @@ int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
  */
 int uncadapt_event_lap(struct uncadapt_session *session, uint32_t event,
 		       struct uncadapt_value *value);
+
+/*
+ * Makes a session that is not started yet follow the software counters and
+ * regions of every process that gets uncadapt_info.variable in its environment;
+ * or makes a replay give those that were recorded, with @counters NULL.
+ * @counters is a comma list such as "sw:steps,sw:OMPI_*", or NULL for all.
+ *
+ * As they turn up, software_count grows. Each is one more series from series_count
+ * on, with an event of its own from event_count on, and a device such as "pid42".
+ * A region has several in a row: calls, time, and its share of each event that
+ * adds up. Call uncadapt_wait() whenever it has something, since it lets them in.
+ */
+int uncadapt_follow(struct uncadapt_session *session, const char *counters,
+		    struct uncadapt_error *error);
+/* A session with no events, for that alone. A period of 0 gives totals, and needs no module. */
+struct uncadapt_session *uncadapt_open_software(uint64_t period_ns,
+						const struct uncadapt_options *options,
+						struct uncadapt_error *error);
 
 /*
  * Snapshots: the difference of two is exact across wraps, and needs no draining.
@@ -324,6 +350,148 @@ void uncadapt_policy_free(struct uncadapt_policy *policy);
 int uncadapt_policy_drop(const char *name, struct uncadapt_error *error);
 /* The policy in force, as the text of a file that can be loaded. The caller must free() it. */
 char *uncadapt_policy_show(struct uncadapt_error *error);
+
+/*
+ * Software counters: a program's own counts, for 'uncadapt stat' and 'record' to
+ * put beside the hardware's. They need no module. A forked child keeps the
+ * declarations, and counts from 0.
+ */
+enum uncadapt_counter_kind {
+	UNCADAPT_SUM, /* a plain counter: the sum of every uncadapt_counter_add() */
+	UNCADAPT_GAUGE, /* the newest uncadapt_counter_set(); or, never set, the sum of the adds */
+	UNCADAPT_HIGH_WATER, /* the largest uncadapt_counter_raise() */
+	UNCADAPT_TIMER, /* the sum of every uncadapt_timer_stop(), or of cycles that are added */
+};
+
+/*
+ * Returns a handle, the same one for the same declaration, or 0 after a failure.
+ * Updates of handle 0 do no harm. @name has up to 127 bytes and @unit up to 15;
+ * NULL is "count". A timer's unit is always "s".
+ */
+uint32_t uncadapt_counter_declare(const char *name, const char *unit, uint32_t kind,
+				  struct uncadapt_error *error);
+
+/* Updates write only to the thread's own memory. Its first one takes a lock to get some. */
+void uncadapt_counter_add(uint32_t counter, int64_t amount);
+void uncadapt_counter_set(uint32_t gauge, int64_t value);
+void uncadapt_counter_raise(uint32_t high_water, uint64_t value);
+/* Returns the time stamp counter, to pass as @start. */
+uint64_t uncadapt_timer_start(void);
+void uncadapt_timer_stop(uint32_t timer, uint64_t start);
+
+/* For what the program cannot count here. From now on it reads as invalid, never as 0. */
+void uncadapt_counter_unavailable(uint32_t counter);
+
+/*
+ * The value over all threads of this process, past and present; a timer's in
+ * nanoseconds. Takes no lock. -EOPNOTSUPP: unavailable. -EINVAL: no such counter.
+ */
+int uncadapt_counter_read(uint32_t counter, int64_t *value);
+
+struct uncadapt_counter {
+	const char *name;
+	const char *unit;
+	uint32_t handle;
+	uint32_t kind;
+};
+
+/* This process's counters, oldest first. NULL past the last one. */
+const struct uncadapt_counter *uncadapt_counter(uint32_t index);
+
+/*
+ * Calls @watcher once for each counter: now for those that exist, and for a later
+ * one in the thread that declares it. Calls never overlap, and may use counters.
+ */
+typedef void uncadapt_watcher(void *context, const struct uncadapt_counter *counter);
+int uncadapt_counter_watch(uncadapt_watcher *watcher, void *context, struct uncadapt_error *error);
+/* Call it before @watcher's code is unloaded. */
+void uncadapt_counter_unwatch(uncadapt_watcher *watcher, void *context);
+
+/*
+ * Named regions. They nest, and an end closes the thread's innermost one. Unless
+ * a recorder runs the program, both return at once.
+ */
+void uncadapt_region_begin(const char *name);
+void uncadapt_region_end(void);
+
+/*
+ * Nothing below is for direct use. With UNCADAPT_DISABLE defined, the calls on
+ * counters and regions compile to nothing, and do not evaluate their arguments.
+ * Otherwise updates are inline; (uncadapt_counter_add)(...) calls the function.
+ */
+#ifdef UNCADAPT_DISABLE
+
+#define UNCADAPT_SKIP(a, b) ((void)sizeof(a), (void)sizeof(b))
+#define UNCADAPT_GIVE(a, b, result)  \
+	__extension__({              \
+		UNCADAPT_SKIP(a, b); \
+		result;              \
+	})
+
+#define uncadapt_counter_declare(name, unit, kind, error) \
+	UNCADAPT_GIVE(name, unit, (UNCADAPT_SKIP(kind, error), 1U))
+#define uncadapt_counter_add(counter, amount)	  UNCADAPT_SKIP(counter, amount)
+#define uncadapt_counter_set(gauge, value)	  UNCADAPT_SKIP(gauge, value)
+#define uncadapt_counter_raise(high_water, value) UNCADAPT_SKIP(high_water, value)
+#define uncadapt_timer_start()			  UNCADAPT_GIVE(0, 0, (uint64_t)0)
+#define uncadapt_timer_stop(timer, start)	  UNCADAPT_SKIP(timer, start)
+#define uncadapt_counter_unavailable(counter)	  UNCADAPT_SKIP(counter, 0)
+#define uncadapt_counter_read(counter, value)	  UNCADAPT_GIVE(counter, value, -EOPNOTSUPP)
+#define uncadapt_counter(index) UNCADAPT_GIVE(index, 0, (const struct uncadapt_counter *)0)
+#define uncadapt_counter_watch(watcher, context, error) \
+	UNCADAPT_GIVE(&*(watcher), context, (UNCADAPT_SKIP(error, 0), 0))
+#define uncadapt_counter_unwatch(watcher, context) UNCADAPT_SKIP(&*(watcher), context)
+#define uncadapt_region_begin(name)		   UNCADAPT_SKIP(name, 0)
+#define uncadapt_region_end()			   ((void)0)
+
+#elif defined(__GNUC__) && defined(__x86_64__)
+
+/* The thread's slots, two for each counter; NULL before its first update. */
+extern __thread uint64_t *uncadapt_slots __attribute__((tls_model("initial-exec")));
+
+#define UNCADAPT_SLOT_MASK 0xffeU
+
+static inline void uncadapt_slot_add(uint64_t *slot, int64_t amount)
+{
+	/* One instruction, so that a signal handler's update cannot be lost. */
+	__asm__ __volatile__("addq %1, %0" : "+m"(slot[0]) : "er"(amount));
+}
+
+/* The second word ranks the threads' values: by time for a gauge, by size for a high-water mark. */
+static inline void uncadapt_slot_set(uint64_t *slot, int64_t value)
+{
+	__asm__ __volatile__("movq %2, %0; rdtsc; shlq $32, %%rdx; orq %%rdx, %%rax; movq %%rax, %1"
+			     : "=m"(slot[0]), "=m"(slot[1])
+			     : "er"(value)
+			     : "rax", "rdx");
+}
+
+static inline void uncadapt_slot_raise(uint64_t *slot, int64_t value)
+{
+	if ((uint64_t)value > slot[1])
+		__atomic_store_n(&slot[1], (uint64_t)value, __ATOMIC_RELAXED);
+}
+
+#define UNCADAPT_UPDATE(how, counter, value)                                                \
+	__extension__({                                                                     \
+		const uint32_t uncadapt_handle = (counter);                                 \
+		const int64_t uncadapt_number = (int64_t)(value);                           \
+		if (__builtin_expect(!!uncadapt_slots, 1))                                  \
+			uncadapt_slot_##how(uncadapt_slots +                                \
+						    (uncadapt_handle & UNCADAPT_SLOT_MASK), \
+					    uncadapt_number);                               \
+		else                                                                        \
+			(uncadapt_counter_##how)(uncadapt_handle, uncadapt_number);         \
+	})
+
+#define uncadapt_counter_add(counter, amount)	  UNCADAPT_UPDATE(add, counter, amount)
+#define uncadapt_counter_set(gauge, value)	  UNCADAPT_UPDATE(set, gauge, value)
+#define uncadapt_counter_raise(high_water, value) UNCADAPT_UPDATE(raise, high_water, value)
+#define uncadapt_timer_start()			  ((uint64_t)__builtin_ia32_rdtsc())
+#define uncadapt_timer_stop(timer, start) \
+	UNCADAPT_UPDATE(add, timer, __builtin_ia32_rdtsc() - (start))
+
+#endif
 
 #ifdef __cplusplus
 }

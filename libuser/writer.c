@@ -16,6 +16,7 @@ struct writer {
 	bool has_ended;
 	struct history *histories;
 	uint8_t *buffer;
+	uint8_t *out; /* in that */
 	uint64_t status_ns; /* of the last status; 0 before the first */
 	/* After a failed write the file stays as it is: cut short, not damaged. */
 	struct uncadapt_error failure;
@@ -78,7 +79,7 @@ int uncadapt_record(struct uncadapt_session *session, int fd, struct uncadapt_er
 	struct layout *layout = &session->layout;
 	const int err = live_check_ticks(session, "record", error);
 	struct writer *writer;
-	size_t largest = 0;
+	size_t largest = MAX_ENTRY_SIZE;
 
 	if (err)
 		return err;
@@ -97,6 +98,7 @@ int uncadapt_record(struct uncadapt_session *session, int fd, struct uncadapt_er
 	writer->buffer = arena_array(&layout->arena, CHUNK_TARGET + largest, 1);
 	if (!writer->buffer)
 		return fail_memory(error);
+	writer->out = writer->buffer;
 
 	if (write_beginning(writer, session))
 		return fail_with(error, &writer->failure);
@@ -122,13 +124,32 @@ static void write_status(struct writer *writer, const struct uncadapt_info *info
 	write_chunk(writer, CHUNK_STATUS, &status, sizeof(status));
 }
 
+static inline void advance(struct writer *writer, uint8_t *out, ptrdiff_t chunk_size)
+{
+	if (out - writer->buffer >= chunk_size) {
+		write_chunk(writer, CHUNK_RECORDS, writer->buffer, out - writer->buffer);
+		out = writer->buffer;
+	}
+	writer->out = out;
+}
+
+void writer_add_entry(struct uncadapt_session *session, const struct entry *entry)
+{
+	struct writer *writer = session->writer;
+
+	advance(writer, entry_encode(writer->out, session->layout.stream_count, entry),
+		CHUNK_TARGET);
+}
+
 static void write_records(struct uncadapt_session *session)
 {
 	struct writer *writer = session->writer;
 	const struct frame *frame = &session->frame;
-	uint8_t *const buffer = writer->buffer, *out = buffer;
+	int found;
 
-	while (merge_next(&session->merge, &session->frame, &session->info)) {
+	while ((found = live_next(session, &writer->failure)) > 0) {
+		if (found == FOUND_ENTRIES)
+			continue;
 		session_note_frame(session);
 		if (!session_keeps_frame(session))
 			continue;
@@ -137,16 +158,13 @@ static void write_records(struct uncadapt_session *session)
 			const uint64_t tag =
 				stream << TAG_BITS | (i + 1 == frame->count ? TAG_ENDS_FRAME : 0);
 
-			out = record_encode(out, &writer->histories[stream], tag,
-					    frame->records[stream]);
-			if (out - buffer >= CHUNK_TARGET) {
-				write_chunk(writer, CHUNK_RECORDS, buffer, out - buffer);
-				out = buffer;
-			}
+			advance(writer,
+				record_encode(writer->out, &writer->histories[stream], tag,
+					      frame->records[stream]),
+				CHUNK_TARGET);
 		}
 	}
-	if (out != buffer)
-		write_chunk(writer, CHUNK_RECORDS, buffer, out - buffer);
+	advance(writer, writer->out, 1);
 }
 
 int uncadapt_save(struct uncadapt_session *session, struct uncadapt_error *error)

@@ -7,7 +7,8 @@ TESTS ?=
 GUEST_PACKAGES += qemu-system-x86 busybox-static cpio xz-utils zstd libelf1 linux-perf jq
 GUEST_PACKAGES += gfortran python3
 GUEST_PACKAGES += hwloc-nox systemd udev
-TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) Documentation/examples/tracer.c)
+TEST_PROGRAMS := $(patsubst %.c,$(O)/%,$(wildcard selftests/*.c) selftests/software/actor.c \
+	Documentation/examples/tracer.c)
 
 include Documentation/examples/Makefile selftests/hardware/Makefile
 

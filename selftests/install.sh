@@ -76,7 +76,8 @@ ktap_ok "the Fortran example builds on the installed module" gfortran -J"$TMPDIR
 	"$(flags --variable=includedir)/uncadapt.f90" \
 	"$root$prefix/share/doc/uncadapt/examples/matmul.f90" $(flags --libs)
 
-declared=$(grep -Eo '\<uncadapt_[a-z_]+\(' libuser/uncadapt.h | tr -d '(' | grep -vx uncadapt_sink | sort -u)
+declared=$(sed -nE '/^(typedef|static) /d; s/^[a-z].*\<(uncadapt_[a-z_]+)(\(| __attribute__).*/\1/p' \
+	libuser/uncadapt.h | sort -u)
 ktap_equal "the shared library exports the header's functions, versioned, and no more" \
 	"$(nm -D --defined-only "$lib/libuncadapt.so" |
 		awk '$2 != "A" { print sub(/@@UNCADAPT_.*/, "", $3) ? $3 : "unversioned " $3 }' | sort)" \

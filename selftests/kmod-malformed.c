@@ -40,7 +40,8 @@ static void test_config(void)
 	CHECK_CONFIG(0, config.channel_count = UAD_MAX_CHANNELS);
 	CHECK_CONFIG(-E2BIG, config.channel_count = UAD_MAX_CHANNELS + 1);
 	CHECK_CONFIG(-EINVAL, config.flags = 2);
-	CHECK_CONFIG(-EINVAL, config.reserved[3] = 1);
+	CHECK_CONFIG(-EINVAL, config.reserved[1] = 1);
+	CHECK_CONFIG(-EINVAL, config.row_count = 1);
 	CHECK_CONFIG(-ERANGE, config.period_ns = 0);
 	CHECK_CONFIG(-ERANGE, config.period_ns = 10 * US - 1);
 	CHECK_CONFIG(0, config.period_ns = 10 * US);
@@ -72,7 +73,7 @@ static void test_channels(void)
 	CHECK_CHANNEL(energy, -EINVAL, channel.width = 33);
 	CHECK_CHANNEL(energy, -EINVAL, (channel.shift = 1, channel.width = 255));
 	CHECK_CHANNEL(energy, 0, (channel.shift = 31, channel.width = 1));
-	CHECK_CHANNEL(imc, -EINVAL, channel.source = 2);
+	CHECK_CHANNEL(imc, -EINVAL, channel.source = 3);
 	CHECK_CHANNEL(imc, -EINVAL, channel.flags = UAD_CHANNEL_GAUGE);
 	CHECK_CHANNEL(imc, -EINVAL, channel.flags = 0x8000);
 	CHECK_CHANNEL(imc, -EOPNOTSUPP, channel.flags = UAD_CHANNEL_ROTATE);

@@ -53,7 +53,9 @@ def without_comments(text: str) -> str:
 
 
 def header() -> str:
-    return without_comments(Path("libuser/uncadapt.h").read_text())
+    """Up to the macros and inline functions, which only C has."""
+    text = Path("libuser/uncadapt.h").read_text()
+    return without_comments(text.partition("#ifdef UNCADAPT_DISABLE")[0])
 
 
 def from_c(text: str) -> Iterator[str]:

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: BSD-3-Clause
-# A recording of format 1 must open in every later release, cut short or not. A damaged one must not.
+# A recording of any format must open in every later release, cut short or not. A damaged one must not.
 # machines: host
 # timeout: 600
 . selftests/lib/ktap.sh
@@ -48,6 +48,10 @@ report_copy() {
 	[ "$status" -le 1 ] && [ "$(wc -l <"$err")" = 1 ] &&
 		cmp -s -n "$(wc -c <"$out")" "$out" "$expected"
 }
+
+run uncadapt report selftests/data/format-2.unc --csv
+ktap_equal "format 2, with software counters" "$status $(diff selftests/data/format-2.csv "$out")" "0 "
+ktap_match "and what its recorder had to say" "$(cat "$err")" 'some regions were not measured'
 
 wrong='' readable='' rows=0
 for length in $(seq 0 $((size - 1))); do

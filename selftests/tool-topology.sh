@@ -39,6 +39,11 @@ check_nodes
 ktap_within "each package's energy counts once" "$(total power.package)" "$sum"
 if [ "$UNCADAPT_CHIP" = zen4 ]; then
 	ktap_within "a core's energy counts once for its two threads" "$(total power.core)" 20
+	uncadapt export -e power.core -I 1s -o "$TMPDIR/core.prom" &
+	await grep joules_total "$TMPDIR/core.prom"
+	ktap_equal "and is exported once" \
+		"$(sed -n 's/.*joules_total.*cpu="\(.*\)".*/\1/p' "$TMPDIR/core.prom" | xargs)" "0 2 4 6"
+	kill $!
 fi
 
 context="a cpuset of one CPU"

@@ -7,14 +7,15 @@ endif
 FFLAGS ?= -O2 -g -std=f2018 -Wall -Wextra
 JULIA ?= julia
 
-EXAMPLES := $(O)/examples/matmul-c $(O)/examples/matmul-fortran
+C_EXAMPLES := $(O)/examples/matmul-c $(O)/examples/solver-c
+FORTRAN_EXAMPLES := $(C_EXAMPLES:-c=-fortran)
 FORTRAN_TEST := $(O)/selftests/region-fortran
 FORTRAN_MODULE := $(O)/examples/uncadapt.o
 
 .PHONY: examples check-julia
-examples: $(EXAMPLES) $(O)/lib/libuncadapt.so
+examples: $(C_EXAMPLES) $(FORTRAN_EXAMPLES) $(O)/lib/libuncadapt.so
 
-$(O)/examples/matmul-c: Documentation/examples/matmul.c $(O)/lib/libuncadapt.a
+$(C_EXAMPLES): $(O)/examples/%-c: Documentation/examples/%.c $(O)/lib/libuncadapt.a
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(USER_LIBS)
 
@@ -22,9 +23,9 @@ $(FORTRAN_MODULE): libuser/fortran/uncadapt.f90
 	@mkdir -p $(@D)
 	$(FC) $(FFLAGS) -J$(@D) -c -o $@ $<
 
-$(O)/examples/matmul-fortran: Documentation/examples/matmul.f90
+$(FORTRAN_EXAMPLES): $(O)/examples/%-fortran: Documentation/examples/%.f90
 $(FORTRAN_TEST): selftests/region-fortran.f90
-$(O)/examples/matmul-fortran $(FORTRAN_TEST): $(FORTRAN_MODULE) $(O)/lib/libuncadapt.a
+$(FORTRAN_EXAMPLES) $(FORTRAN_TEST): $(FORTRAN_MODULE) $(O)/lib/libuncadapt.a
 	@mkdir -p $(@D)
 	$(FC) $(FFLAGS) $(LDFLAGS) -J$(O)/examples -o $@ $(filter %.f90,$^) $(filter-out %.f90,$^) \
 		$(USER_LIBS)

@@ -170,6 +170,7 @@ struct uad_batch {
 enum uad_source {
 	UAD_SOURCE_REGISTER,
 	UAD_SOURCE_EVENT,
+	UAD_SOURCE_SOFTWARE, /* all of a stream's channels, or none: see uncore_adapt_software.h */
 };
 
 #define UAD_CHANNEL_GAUGE     (1U << 0) /* register: record the field, not its growth */
@@ -178,7 +179,7 @@ enum uad_source {
 #define UAD_CHANNEL_ROTATE (1U << 3) /* event: take turns on the counters, and estimate the rest */
 
 /*
- * One column of a record. Fields of the other source are zero.
+ * One column of a record. Fields of the other sources are zero.
  *
  * @error is as in struct uad_access, or for an event:
  * ENOENT  no such PMU, or its driver has no such event or box on this device
@@ -217,7 +218,7 @@ struct uad_channel {
  * Fails with the first channel's error, after giving each channel its own; or
  * with ERANGE (period), E2BIG (channels), EFBIG (ring), EALREADY, or EAGAIN
  * while a box is being removed. Past a user's limits it fails with EUSERS
- * (streams), ENOSPC (channels), EDQUOT (ring memory) or ETIME (ticks a second).
+ * (streams), ENOSPC (channels), EDQUOT (ring and rows) or ETIME (ticks a second).
  */
 struct uad_stream_config {
 	__u64 channels;
@@ -226,7 +227,11 @@ struct uad_stream_config {
 	__u64 period_ns;
 	__u32 ring_records; /* a power of two, at least 4 */
 	__u32 watermark; /* unread records that make poll() ready: 1 to ring_records - 1 */
-	__u64 reserved[4];
+	/* For software channels, else zero: pages of the caller's, at @rows + n * @row_stride. */
+	__u64 rows;
+	__u32 row_stride;
+	__u32 row_count;
+	__u64 reserved[2];
 	/* out; offsets are from the start of the mapping at UAD_MMAP_PRODUCER */
 	__u32 record_size;
 	__u32 latest_offset;

@@ -21,17 +21,19 @@ module uncadapt_c
     integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns
     integer(c_int64_t) :: delivered, lost, missed, throttled
     integer(c_int32_t) :: event_count, series_count, finished, truncated
+    type(c_ptr) :: variable
+    integer(c_int32_t) :: software_count
   end type
 
   type, bind(c) :: c_event_t
     type(c_ptr) :: name, unit
     integer(c_int32_t) :: kind, is_integer, first_series, series_count, is_estimate
-    type(c_ptr) :: total_unit
+    type(c_ptr) :: total_unit, region
   end type
 
   type, bind(c) :: c_series_t
     type(c_ptr) :: device
-    integer(c_int32_t) :: event, is_node, number, node
+    integer(c_int32_t) :: event, is_node, number, node, is_duplicate
   end type
 
   type, bind(c) :: uncadapt_value_t
@@ -46,6 +48,11 @@ module uncadapt_c
     integer(c_int64_t) :: address, integer
     real(c_double) :: value
     type(c_ptr) :: setting
+  end type
+
+  type, bind(c) :: c_counter_t
+    type(c_ptr) :: name, unit
+    integer(c_int32_t) :: handle, kind
   end type
 
   interface
@@ -154,6 +161,19 @@ module uncadapt_c
       type(c_ptr), value :: session
       integer(c_int64_t), value :: stride
     end subroutine
+    integer(c_int) function c_follow(session, counters, error) bind(c, name='uncadapt_follow')
+      import
+      type(c_ptr), value :: session
+      character(kind=c_char), intent(in), optional :: counters(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    type(c_ptr) function c_open_software(period_ns, options, error) &
+        bind(c, name='uncadapt_open_software')
+      import
+      integer(c_int64_t), value :: period_ns
+      type(c_options_t), intent(in) :: options
+      type(c_error_t), intent(inout) :: error
+    end function
     type(c_ptr) function c_open_monitor(events, devices, error) &
         bind(c, name='uncadapt_open_monitor')
       import
@@ -296,6 +316,67 @@ module uncadapt_c
       import
       type(c_error_t), intent(inout) :: error
     end function
+    integer(c_int32_t) function c_counter_declare(name, unit, kind, error) &
+        bind(c, name='uncadapt_counter_declare')
+      import
+      character(kind=c_char), intent(in), optional :: name(*), unit(*)
+      integer(c_int32_t), value :: kind
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine uncadapt_counter_add(counter, amount) bind(c)
+      import
+      integer(c_int32_t), value :: counter
+      integer(c_int64_t), value :: amount
+    end subroutine
+    subroutine uncadapt_counter_set(gauge, value) bind(c)
+      import
+      integer(c_int32_t), value :: gauge
+      integer(c_int64_t), value :: value
+    end subroutine
+    subroutine uncadapt_counter_raise(high_water, value) bind(c)
+      import
+      integer(c_int32_t), value :: high_water
+      integer(c_int64_t), value :: value
+    end subroutine
+    integer(c_int64_t) function uncadapt_timer_start() bind(c)
+      import
+    end function
+    subroutine uncadapt_timer_stop(timer, start) bind(c)
+      import
+      integer(c_int32_t), value :: timer
+      integer(c_int64_t), value :: start
+    end subroutine
+    subroutine uncadapt_counter_unavailable(counter) bind(c)
+      import
+      integer(c_int32_t), value :: counter
+    end subroutine
+    integer(c_int) function c_counter_read(counter, value) bind(c, name='uncadapt_counter_read')
+      import
+      integer(c_int32_t), value :: counter
+      integer(c_int64_t), intent(inout) :: value
+    end function
+    type(c_ptr) function c_counter(index) bind(c, name='uncadapt_counter')
+      import
+      integer(c_int32_t), value :: index
+    end function
+    integer(c_int) function c_counter_watch(watcher, context, error) &
+        bind(c, name='uncadapt_counter_watch')
+      import
+      type(c_funptr), value :: watcher
+      type(c_ptr), value :: context
+      type(c_error_t), intent(inout) :: error
+    end function
+    subroutine c_counter_unwatch(watcher, context) bind(c, name='uncadapt_counter_unwatch')
+      import
+      type(c_funptr), value :: watcher
+      type(c_ptr), value :: context
+    end subroutine
+    subroutine c_region_begin(name) bind(c, name='uncadapt_region_begin')
+      import
+      character(kind=c_char), intent(in) :: name(*)
+    end subroutine
+    subroutine uncadapt_region_end() bind(c)
+    end subroutine
     subroutine c_free(memory) bind(c, name='free')
       import
       type(c_ptr), value :: memory
@@ -318,6 +399,7 @@ module uncadapt
   public :: uncadapt_value_t, uncadapt_drain, uncadapt_wait, uncadapt_fd
   public :: uncadapt_sink, uncadapt_drain_in_thread, uncadapt_series_total, uncadapt_event_total
   public :: uncadapt_event_lap, uncadapt_thin
+  public :: uncadapt_follow, uncadapt_open_software
   public :: uncadapt_open_monitor, uncadapt_snapshot_new, uncadapt_snapshot_free
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
   public :: uncadapt_series_between, uncadapt_event_between, uncadapt_integers_between
@@ -325,6 +407,11 @@ module uncadapt
   public :: uncadapt_lease, uncadapt_lease_check, uncadapt_release, uncadapt_write, uncadapt_reset
   public :: uncadapt_policy_new, uncadapt_policy_add, uncadapt_policy_check, uncadapt_policy_load
   public :: uncadapt_policy_remark, uncadapt_policy_free, uncadapt_policy_drop, uncadapt_policy_show
+  public :: uncadapt_counter_declare, uncadapt_counter_add, uncadapt_counter_set
+  public :: uncadapt_counter_raise, uncadapt_timer_start, uncadapt_timer_stop
+  public :: uncadapt_counter_unavailable, uncadapt_counter_read, uncadapt_counter
+  public :: uncadapt_watcher, uncadapt_counter_watch, uncadapt_counter_unwatch
+  public :: uncadapt_region_begin, uncadapt_region_end
 
   integer, parameter, public :: UNCADAPT_OK = 0, UNCADAPT_ERR_SYSTEM = 1, &
     UNCADAPT_ERR_INVALID = 2, UNCADAPT_ERR_NO_MODULE = 3, UNCADAPT_ERR_FILE_MODE = 4, &
@@ -333,9 +420,11 @@ module uncadapt
     UNCADAPT_ERR_DAMAGED = 11
   integer, parameter, public :: UNCADAPT_AMOUNT = 0, UNCADAPT_RATE = 1, UNCADAPT_RATIO = 2, &
     UNCADAPT_LEVEL = 3
-  integer, parameter, public :: UNCADAPT_VALID = 1, UNCADAPT_PARTIAL = 2
+  integer, parameter, public :: UNCADAPT_VALID = 1, UNCADAPT_PARTIAL = 2, UNCADAPT_SHORT = 4
+  integer, parameter, public :: UNCADAPT_SUM = 0, UNCADAPT_GAUGE = 1, UNCADAPT_HIGH_WATER = 2, &
+    UNCADAPT_TIMER = 3
 
-  integer, parameter :: EINVAL = 22
+  integer, parameter :: EINVAL = 22, EOPNOTSUPP = 95
 
   type, public :: uncadapt_session_t
     private
@@ -363,16 +452,17 @@ module uncadapt
   end type
 
   type, public :: uncadapt_info_t
-    character(:), allocatable :: host, chip
+    character(:), allocatable :: host, chip, variable
     integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns
     integer(c_int64_t) :: delivered, lost, missed, throttled
-    integer :: event_count, series_count
+    integer :: event_count, series_count, software_count
     logical :: finished, truncated
   end type
 
   type, public :: uncadapt_event_t
     character(:), allocatable :: name, unit
     character(:), allocatable :: total_unit ! '' if it does not add up
+    character(:), allocatable :: region
     integer :: kind, first_series, series_count
     logical :: is_integer, is_estimate
   end type
@@ -380,7 +470,7 @@ module uncadapt
   type, public :: uncadapt_series_t
     character(:), allocatable :: device
     integer :: event, number, node
-    logical :: is_node
+    logical :: is_node, is_duplicate
   end type
 
   type, public :: uncadapt_entry_t
@@ -390,7 +480,16 @@ module uncadapt
     real(c_double) :: value
   end type
 
+  type, public :: uncadapt_counter_t
+    character(:), allocatable :: name, unit
+    integer :: handle, kind
+  end type
+
   abstract interface
+    subroutine uncadapt_watcher(context, counter) bind(c)
+      import
+      type(c_ptr), value :: context, counter
+    end subroutine
     subroutine uncadapt_sink(context, values, count) bind(c)
       import
       type(c_ptr), value :: context
@@ -504,6 +603,14 @@ contains
     uncadapt_name_length = int(c_name_length(trim(list)//c_null_char))
   end function
 
+  type(c_options_t) function options_of(buffer_ns, latency_ns) result(options)
+    integer(c_int64_t), intent(in), optional :: buffer_ns, latency_ns
+
+    options%size = c_sizeof(options)
+    if (present(buffer_ns)) options%buffer_ns = buffer_ns
+    if (present(latency_ns)) options%latency_ns = latency_ns
+  end function
+
   subroutine uncadapt_open(session, period_ns, events, devices, buffer_ns, latency_ns, error)
     type(uncadapt_session_t), intent(out) :: session
     integer(c_int64_t), intent(in) :: period_ns
@@ -511,15 +618,12 @@ contains
     integer(c_int64_t), intent(in), optional :: buffer_ns, latency_ns
     type(uncadapt_error_t), intent(out), optional :: error
     character(kind=c_char), allocatable :: c_events(:), c_devices(:)
-    type(c_options_t) :: options
     type(c_error_t) :: cause
 
-    options%size = c_sizeof(options)
-    if (present(buffer_ns)) options%buffer_ns = buffer_ns
-    if (present(latency_ns)) options%latency_ns = latency_ns
     call to_c(events, c_events)
     call to_c(devices, c_devices)
-    session%handle = c_open(c_events, c_devices, period_ns, options, cause)
+    session%handle = c_open(c_events, c_devices, period_ns, options_of(buffer_ns, latency_ns), &
+                            cause)
     call conclude(c_associated(session%handle), cause, error)
   end subroutine
 
@@ -578,6 +682,8 @@ contains
     info%series_count = raw%series_count
     info%finished = raw%finished /= 0
     info%truncated = raw%truncated /= 0
+    call from_c(raw%variable, info%variable)
+    info%software_count = raw%software_count
   end subroutine
 
   ! The text is '' past the last one.
@@ -606,6 +712,7 @@ contains
     call from_c(raw%name, event%name)
     call from_c(raw%unit, event%unit)
     call from_c(raw%total_unit, event%total_unit)
+    call from_c(raw%region, event%region)
     event%kind = raw%kind
     event%first_series = raw%first_series
     event%series_count = raw%series_count
@@ -630,6 +737,7 @@ contains
     series%number = raw%number
     series%node = raw%node
     series%is_node = raw%is_node /= 0
+    series%is_duplicate = raw%is_duplicate /= 0
   end subroutine
 
   ! Fills in values(1:count).
@@ -728,6 +836,31 @@ contains
     type(uncadapt_error_t), intent(out), optional :: error
 
     if (is_open(session%handle, error)) call c_thin(session%handle, int(max(stride, 1), c_int64_t))
+  end subroutine
+
+  subroutine uncadapt_follow(session, counters, error)
+    type(uncadapt_session_t), intent(in) :: session
+    character(*), intent(in), optional :: counters
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_counters(:)
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(session%handle, error)) return
+    call to_c(counters, c_counters)
+    status = c_follow(session%handle, c_counters, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_open_software(session, period_ns, buffer_ns, latency_ns, error)
+    type(uncadapt_session_t), intent(out) :: session
+    integer(c_int64_t), intent(in) :: period_ns
+    integer(c_int64_t), intent(in), optional :: buffer_ns, latency_ns
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+
+    session%handle = c_open_software(period_ns, options_of(buffer_ns, latency_ns), cause)
+    call conclude(c_associated(session%handle), cause, error)
   end subroutine
 
   subroutine uncadapt_open_monitor(session, events, devices, error)
@@ -1039,5 +1172,79 @@ contains
     call from_c(chars, text)
     call conclude(c_associated(chars), cause, error)
     call c_free(chars)
+  end subroutine
+
+  subroutine uncadapt_counter_declare(counter, name, kind, unit, error)
+    integer, intent(out) :: counter
+    character(*), intent(in) :: name
+    integer, intent(in) :: kind
+    character(*), intent(in), optional :: unit
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_unit(:)
+    type(c_error_t) :: cause
+
+    call to_c(unit, c_unit)
+    counter = c_counter_declare(trim(name)//c_null_char, c_unit, kind, cause)
+    call conclude(counter /= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_counter_read(counter, value, error)
+    integer, intent(in) :: counter
+    integer(c_int64_t), intent(out) :: value
+    type(uncadapt_error_t), intent(out), optional :: error
+    integer :: status
+
+    value = 0
+    status = c_counter_read(counter, value)
+    if (.not. holds(status /= -EINVAL, 'there is no such counter', error)) return
+    if (status < 0) &
+      call fail(UNCADAPT_ERR_UNAVAILABLE, EOPNOTSUPP, 'the counter is unavailable', error)
+  end subroutine
+
+  ! The handle is 0 past the last one.
+  subroutine uncadapt_counter(index, counter)
+    integer, intent(in) :: index
+    type(uncadapt_counter_t), intent(out) :: counter
+    type(c_counter_t), pointer :: from
+    type(c_ptr) :: address
+
+    counter = uncadapt_counter_t('', '', 0, 0)
+    address = c_counter(index)
+    if (.not. c_associated(address)) return
+    call c_f_pointer(address, from)
+    call from_c(from%name, counter%name)
+    call from_c(from%unit, counter%unit)
+    counter%handle = from%handle
+    counter%kind = from%kind
+  end subroutine
+
+  subroutine uncadapt_counter_watch(watcher, context, error)
+    procedure(uncadapt_watcher) :: watcher
+    type(c_ptr), intent(in) :: context
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    status = c_counter_watch(c_funloc(watcher), context, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_counter_unwatch(watcher, context)
+    procedure(uncadapt_watcher) :: watcher
+    type(c_ptr), intent(in) :: context
+
+    call c_counter_unwatch(c_funloc(watcher), context)
+  end subroutine
+
+  ! Cut to a length that C refuses, and on the stack, so that a call allocates nothing.
+  recursive subroutine uncadapt_region_begin(name)
+    character(*), intent(in) :: name
+    character(129, c_char) :: text
+    integer :: length
+
+    length = min(len_trim(name), len(text) - 1)
+    text(:length) = name(:length)
+    text(length + 1:length + 1) = c_null_char
+    call c_region_begin(text)
   end subroutine
 end module

@@ -15,7 +15,9 @@ $(BENCH_PROGRAMS): $(O)/%: $(O)/obj/%.o $(O)/obj/selftests/bench/counters.o $(O)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(O)/lib/libuncadapt.a $(USER_LIBS)
 
-bench-programs: $(BENCH_PROGRAMS)
+$(BENCH_DIR)/update-cost: private USER_LIBS += -lsde
+
+bench-programs: $(BENCH_PROGRAMS) $(O)/selftests/software/actor
 
 bench-module: build/kernels/$(BENCH_KERNEL)/release
 	@mkdir -p $(BENCH_DIR)/$(BENCH_KERNEL)

@@ -8,7 +8,8 @@ cd "$(dirname "$0")/../.."
 here=selftests/bench
 series=$1
 shift
-figures=${O:-build}/$here/figures
+build=$(realpath "${O:-build}")
+figures=$build/$here/figures
 [ $# -gt 0 ] || mapfile -t all < <(basename -s .sh "$here"/parts/*.sh)
 parts=("$@" "${all[@]}")
 
@@ -27,13 +28,15 @@ status=0
 : >"$figures"
 for guest in "${!guests[@]}"; do
 	read -r machine clock <<<"$guest"
-	echo "Measuring on $machine, $clock clock:${guests[$guest]}"
+	echo "Measuring on $machine, ${clock:-real} clock:${guests[$guest]}"
+	runner=(selftests/vm/run.sh -k "$series" -m "$machine" -c "$clock" -t 900 -- "$here/guest.sh")
+	[ "$machine" != host ] ||
+		runner=(env "UNCADAPT_BUILD=$build" "PATH=$build/$here:$PATH" "$here/parts.sh")
 	# shellcheck disable=SC2086
-	selftests/vm/run.sh -k "$series" -m "$machine" -c "$clock" -t 900 -- \
-		"$here/guest.sh" ${guests[$guest]} >>"$figures" || status=1
+	"${runner[@]}" ${guests[$guest]} >>"$figures" || status=1
 done
 
 echo
-echo "Linux $series under QEMU. Costs are guest instructions, not times."
+echo "Linux $series under QEMU. Costs are guest instructions, not times, unless a row says host."
 awk -v parts="${parts[*]}" -f "$here/table.awk" "$figures" <(cat "$here/targets" "$here"/parts/*.targets 2>/dev/null) || status=1
 exit $status

@@ -35,16 +35,17 @@ install-papi: $(PAPI_ADAPTER)
 uninstall-papi:
 	rm -f "$(DESTDIR)$(LIBDIR)/$(notdir $(PAPI_ADAPTER))"
 
-PAPI_FIXTURES := $(addprefix $(O)/selftests/papi/,example hardware)
+PAPI_FIXTURES := $(addprefix $(O)/selftests/papi/,example hardware software)
 fixtures: $(PAPI_FIXTURES)
 
 $(O)/selftests/papi/example: Documentation/examples/papi.c
 $(O)/selftests/papi/hardware: selftests/papi/hardware.c
+$(O)/selftests/papi/software: selftests/papi/software.c $(O)/lib/libuncadapt.so
 
 # Without CPPFLAGS, since libuser has a papi.h of its own.
 $(PAPI_FIXTURES):
 	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE -Iselftests/lib $(CFLAGS) $(PAPI_CFLAGS) $(LDFLAGS) $(PAPI_LDFLAGS) \
-		-MMD -MP -o $@ $(filter %.c,$^) -lpapi -lsde -lm -pthread
+	$(CC) -D_GNU_SOURCE -Iselftests/lib -idirafter libuser $(CFLAGS) $(PAPI_CFLAGS) $(LDFLAGS) $(PAPI_LDFLAGS) \
+		-MMD -MP -o $@ $(filter %.c %.so,$^) -Wl,-rpath,$(abspath $(O))/lib -lpapi -lsde -lm -pthread
 
 -include $(PAPI_OBJECTS:.o=.d) $(PAPI_FIXTURES:=.d)

@@ -6,13 +6,15 @@
 #include <sde_lib.h>
 #include <uncadapt.h>
 
-#define LIBRARY_NAME "uncadapt"
+#define LIBRARY_NAME	"uncadapt"
+#define SOFTWARE_PREFIX "sw:"
 /* The sources do their own subtracting. */
 #define SOURCE_MODE (PAPI_SDE_RO | PAPI_SDE_INSTANT)
 
 /* Where an event stood at one thread's last PAPI_start() or PAPI_reset(). At first all zero. */
 struct origin {
 	struct uncadapt_snapshot *snapshot;
+	int64_t count; /* of a software counter */
 };
 
 /* One event, for the life of the process. PAPI never calls two of these at once. */

@@ -19,7 +19,9 @@ int sde_ti_name_to_code(const char *name, uint32_t *code)
 	static const char prefix[] = LIBRARY_NAME "::";
 	int err = SDE_OK;
 
-	if (!strncmp(name, prefix, strlen(prefix)))
+	/* A software counter may be declared later, and is published then. */
+	if (!strncmp(name, prefix, strlen(prefix)) &&
+	    strncmp(name + strlen(prefix), SOFTWARE_PREFIX, strlen(SOFTWARE_PREFIX)) != 0)
 		err = hardware_publish(name + strlen(prefix));
 	return err ?: NEXT(sde_ti_name_to_code)(name, code);
 }

@@ -11,6 +11,7 @@ struct job;
 
 struct options {
 	char *events; /* every -e, joined; or NULL */
+	char *counters; /* the sw: names that were taken out of it, for a command */
 	char *devices; /* likewise -d */
 	char *users; /* --user */
 	char *groups; /* --group */

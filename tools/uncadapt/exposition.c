@@ -244,15 +244,17 @@ void exposition_write(const struct exposition *exposition, const struct tally *t
 
 		for (uint32_t series = first; series < first + metric->event->series_count;
 		     series++) {
+			const struct uncadapt_series *where =
+				uncadapt_series(exposition->session, series);
 			const long double value = tally_figure(tally, series, metric->figure);
 
-			if (!isfinite(value))
+			/* A query sums what adds up, and must get a core's counter once. */
+			if (!isfinite(value) || (where->is_duplicate && metric->event->total_unit))
 				continue;
 			if (!heading || !same_family(heading, metric))
 				write_heading(metric, output);
 			heading = metric;
-			write_line(metric, uncadapt_series(exposition->session, series), value,
-				   output);
+			write_line(metric, where, value, output);
 		}
 	}
 }

@@ -40,6 +40,15 @@ static int column_width(const struct uncadapt_event *event)
 	return MAX((int)strlen(event->name), (int)strlen(widest) + unit_width(event));
 }
 
+static void print_start(const struct intervals *table, const struct uncadapt_value *value)
+{
+	const struct uncadapt_session *session = table->printer.session;
+	const int64_t ns = (int64_t)(value->time_ns - uncadapt_info(session)->start_ns);
+
+	output_printf(table->printer.output, "%*.6f  %-*s", TIME_WIDTH, (double)ns / NS_PER_S,
+		      DEVICE_WIDTH, uncadapt_series(session, value->series)->device);
+}
+
 static void print_heading(struct intervals *table)
 {
 	struct output *output = table->printer.output;
@@ -75,14 +84,9 @@ static void print_row(struct intervals *table, uint32_t device)
 			continue;
 		cell = &table->cells[series];
 		cell->present = false;
-		if (!started) {
-			const int64_t ns =
-				(int64_t)(cell->value.time_ns - uncadapt_info(session)->start_ns);
-
-			output_printf(output, "%*.6f  %-*s", TIME_WIDTH, (double)ns / NS_PER_S,
-				      DEVICE_WIDTH, table->layout.devices[device]->device);
-			started = true;
-		}
+		if (!started)
+			print_start(table, &cell->value);
+		started = true;
 		quantity = quantity_of(event, &cell->value);
 		after = *quantity.unit ? MAX(unit_width(event) - (int)strlen(quantity.unit), 0) : 0;
 		blanks -= (int)(strlen(quantity.number) + strlen(quantity.unit)) + after;
@@ -108,6 +112,22 @@ static void print_frame(struct intervals *table)
 	table->has_frame = false;
 }
 
+/* These have no columns, so each gets a line, unless it has nothing new. */
+static void print_software(struct intervals *table, const struct uncadapt_value *value)
+{
+	const struct uncadapt_session *session = table->printer.session;
+	const struct uncadapt_event *event =
+		uncadapt_event(session, uncadapt_series(session, value->series)->event);
+	const struct quantity quantity = quantity_of_software(event, value);
+
+	if (!(value->flags & UNCADAPT_VALID) || (event->total_unit && !value->value))
+		return;
+	print_start(table, value);
+	table_line(table->printer.output, "  %s  %s%s", event->name, quantity.number,
+		   quantity.unit);
+	table->rows_since_heading++;
+}
+
 static void intervals_values(struct printer *printer, const struct uncadapt_value *values,
 			     int count)
 {
@@ -116,8 +136,15 @@ static void intervals_values(struct printer *printer, const struct uncadapt_valu
 	if (!count)
 		print_frame(table);
 	for (int i = 0; i < count; i++) {
-		if (values[i].frame != table->frame)
+		const bool is_software =
+			values[i].series >= uncadapt_info(printer->session)->series_count;
+
+		if (values[i].frame != table->frame || is_software)
 			print_frame(table);
+		if (is_software) {
+			print_software(table, &values[i]);
+			continue;
+		}
 		table->cells[values[i].series] = (struct cell){ values[i], true };
 		table->frame = values[i].frame;
 		table->has_frame = true;

@@ -13,7 +13,7 @@
 struct job {
 	const char *name;
 	pid_t pid; /* 0 once it is reaped */
-	int gate; /* a byte sent starts the job; back comes exec's errno, or end of file */
+	int gate; /* a variable sent starts the job; back comes exec's errno, or end of file */
 };
 
 static int cannot_run(const char *name, int errnum)
@@ -61,10 +61,10 @@ static int find_program(const char *name)
 
 [[noreturn]] static void wait_and_exec(int gate, char **argv, bool keep_off_stdout)
 {
+	static char variable[256];
 	int errnum;
-	char go;
 
-	if (read(gate, &go, 1) != 1)
+	if (read(gate, variable, sizeof(variable) - 1) <= 0 || (*variable && putenv(variable)))
 		_exit(EXIT_FAILURE);
 	if (!keep_off_stdout || dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
 		execvp(argv[0], argv);
@@ -99,11 +99,11 @@ int job_prepare(struct job **job, char **argv, bool keep_off_stdout)
 	return 0;
 }
 
-int job_start(struct job *job)
+int job_start(struct job *job, const char *variable)
 {
 	int errnum;
 
-	if (send(job->gate, "", 1, MSG_NOSIGNAL) != 1)
+	if (send(job->gate, variable, strlen(variable) + 1, MSG_NOSIGNAL) < 0)
 		return fail("'%s' was killed before it could start", job->name);
 	if (read(job->gate, &errnum, sizeof(errnum)) == sizeof(errnum))
 		return cannot_run(job->name, errnum);
@@ -143,7 +143,7 @@ int job_run(struct job *job)
 	for (size_t i = 0; i < ARRAY_SIZE(watched); i++)
 		sigaddset(&set, watched[i]);
 	sigprocmask(SIG_BLOCK, &set, NULL);
-	status = job_start(job);
+	status = job_start(job, "");
 	while (!status && !job_has_ended(job, &status)) {
 		siginfo_t received;
 

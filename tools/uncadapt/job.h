@@ -12,8 +12,8 @@ struct job;
  * output goes to standard error. Returns 0 or the exit status.
  */
 int job_prepare(struct job **job, char **argv, bool keep_off_stdout);
-/* Lets it run. Returns 0, or the exit status if it could not. */
-int job_start(struct job *job);
+/* Lets it run, with "NAME=VALUE" or "" added to its environment. Returns 0 or the exit status. */
+int job_start(struct job *job, const char *variable);
 /* Passes on a signal that we received. */
 void job_forward(const struct job *job, const struct signalfd_siginfo *received);
 /* Never blocks. Once the job has ended, returns true and gives its status as a shell would. */

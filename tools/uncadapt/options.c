@@ -124,6 +124,25 @@ int operands_check(const struct command *command, const char *who, char *const *
 	return 0;
 }
 
+static void separate_counters(struct options *options)
+{
+	char *const list = options->events;
+
+	options->events = NULL;
+	for (char *name = list; name;) {
+		char *const end = name + uncadapt_name_length(name);
+		char *const next = *end ? end + 1 : NULL;
+
+		*end = '\0';
+		list_append(strncasecmp(name + strspn(name, " \t"), "sw:", strlen("sw:")) ?
+				    &options->events :
+				    &options->counters,
+			    name);
+		name = next;
+	}
+	free(list);
+}
+
 /* Returns how many words are left before it. */
 static int cut_off_job(struct options *options, int argc, char **argv)
 {
@@ -161,8 +180,10 @@ int options_parse(struct options *options, const struct command *command, int ar
 		return status;
 
 	options->operands = argv + optind;
-	if (command->runs_job && options->operands[0])
+	if (command->runs_job && options->operands[0]) {
 		options->job_line = options->operands;
+		separate_counters(options);
+	}
 	/* A command in a variable that is empty must not turn a lease into a lasting write. */
 	if (options->job_line && !options->job_line[0])
 		return usage_error(command, "%s must be followed by a command", "--");
@@ -173,6 +194,7 @@ int options_parse(struct options *options, const struct command *command, int ar
 void options_free(struct options *options)
 {
 	free(options->events);
+	free(options->counters);
 	free(options->devices);
 	free(options->users);
 	free(options->groups);

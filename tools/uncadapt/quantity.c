@@ -60,7 +60,7 @@ struct quantity quantity_duration(uint64_t ns)
 	return quantity_scaled((double)ns / NS_PER_S, "s");
 }
 
-static struct quantity grouped(uint64_t count)
+struct quantity quantity_grouped(uint64_t count)
 {
 	struct quantity result = { 0 };
 	char digits[sizeof("18446744073709551615")];
@@ -86,9 +86,29 @@ struct quantity quantity_of(const struct uncadapt_event *event, const struct unc
 	else if (event->kind == UNCADAPT_LEVEL)
 		snprintf(result.number, sizeof(result.number), "0x%" PRIx64, value->integer);
 	else
-		result = grouped(value->integer);
+		result = quantity_grouped(value->integer);
 	if (value->flags & UNCADAPT_PARTIAL)
 		result.unit[strlen(result.unit)] = '*';
+	return result;
+}
+
+struct quantity quantity_of_software(const struct uncadapt_event *event,
+				     const struct uncadapt_value *value)
+{
+	const bool is_negative = value->value < 0;
+	struct quantity result;
+
+	if (!(value->flags & UNCADAPT_VALID))
+		return (struct quantity){ "unavailable" };
+	if (!event->is_integer)
+		return quantity_of(event, value);
+	result = quantity_grouped(is_negative ? -value->integer : value->integer);
+	if (is_negative) {
+		memmove(result.number + 1, result.number, sizeof(result.number) - 1);
+		result.number[0] = '-';
+	}
+	if (strcmp(event->unit, "count"))
+		snprintf(result.unit, sizeof(result.unit), " %s", event->unit);
 	return result;
 }
 

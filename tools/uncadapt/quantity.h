@@ -12,8 +12,12 @@ struct quantity {
 
 struct quantity quantity_scaled(double value, const char *unit);
 struct quantity quantity_duration(uint64_t ns);
+struct quantity quantity_grouped(uint64_t count);
 /* A word if @value is invalid, and marked with a star if it is partial. */
 struct quantity quantity_of(const struct uncadapt_event *event, const struct uncadapt_value *value);
+/* For a software counter, which has a sign and any unit. */
+struct quantity quantity_of_software(const struct uncadapt_event *event,
+				     const struct uncadapt_value *value);
 
 /* Whether the event adds up over a run: an amount, or a rate of joules or bytes. */
 bool event_accumulates(const struct uncadapt_event *event);

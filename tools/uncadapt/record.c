@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,14 +40,17 @@ static char *describe_result(const struct recorder *recorder)
 	const struct uncadapt_info *info = uncadapt_info(recorder->session);
 	const struct quantity duration = quantity_duration(run_duration_ns(info));
 	struct quantity size = { 0 };
+	char what[32] = "software counters";
 	struct stat file;
 
 	if (!fstat(recorder->output->fd, &file) && S_ISREG(file.st_mode))
 		size = quantity_scaled((double)file.st_size, "B");
-	return xasprintf("wrote %s: %" PRIu64 " samples of %" PRIu32 " event%s over %s%s%s%s%s",
-			 recorder->output->name, info->delivered, info->event_count,
-			 info->event_count == 1 ? "" : "s", duration.number, duration.unit,
-			 *size.number ? ", " : "", size.number, size.unit);
+	if (info->event_count)
+		snprintf(what, sizeof(what), "%" PRIu32 " event%s", info->event_count,
+			 info->event_count == 1 ? "" : "s");
+	return xasprintf("wrote %s: %" PRIu64 " samples of %s over %s%s%s%s%s",
+			 recorder->output->name, info->delivered, what, duration.number,
+			 duration.unit, *size.number ? ", " : "", size.number, size.unit);
 }
 
 /* Closes the output. */

@@ -6,6 +6,7 @@
 #include "command.h"
 #include "path.h"
 #include "remarks.h"
+#include "software.h"
 
 static int print_recording(struct uncadapt_session *session, const char *name, int fd,
 			   const struct options *options)
@@ -32,6 +33,8 @@ static int print_recording(struct uncadapt_session *session, const char *name, i
 		return fail("%s: %s", name, error.message);
 
 	remarks_print_last(&remarks);
+	if (options->format)
+		software_say_short(session);
 	if (uncadapt_info(session)->truncated)
 		say("%s is truncated (its recorder was killed, ran out of space or still runs); it was read up to its last whole record",
 		    name);
@@ -56,7 +59,7 @@ static int run_report(const struct options *options)
 	flock(fd, LOCK_SH | LOCK_NB);
 
 	session = uncadapt_replay(fd, &error);
-	if (session)
+	if (session && !uncadapt_follow(session, NULL, &error))
 		status = print_recording(session, name, fd, options);
 	else
 		status = fail("%s: %s", name, error.message);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include <math.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "decimal.h"
 #include "rows.h"
@@ -15,51 +16,62 @@ struct row {
 };
 
 struct rows {
+	const struct uncadapt_session *session;
 	const struct uncadapt_info *info;
 	const char *invalid;
+	row_describer *describe;
 	char *line; /* a line is written whole, since the job may share the output */
+	size_t longest;
+	struct row *series;
 	uint32_t count;
-	struct row series[];
 };
 
 struct rows *rows_new(const struct uncadapt_session *session, const char *invalid,
-		      struct row_text (*describe)(const char *device,
-						  const struct uncadapt_event *event,
-						  const char *host))
+		      row_describer *describe)
 {
-	const struct uncadapt_info *info = uncadapt_info(session);
-	struct rows *rows = xcalloc(1, sizeof(*rows) + info->series_count * sizeof(struct row));
-	size_t longest = 0;
+	struct rows *rows = xcalloc(1, sizeof(*rows));
 
-	rows->info = info;
-	rows->invalid = invalid;
-	rows->count = info->series_count;
-	for (uint32_t i = 0; i < rows->count; i++) {
-		const struct uncadapt_series *series = uncadapt_series(session, i);
-		const struct uncadapt_event *event = uncadapt_event(session, series->event);
-		struct row *row = &rows->series[i];
+	*rows = (struct rows){ session, uncadapt_info(session), invalid, describe };
+	return rows;
+}
 
-		row->text = describe(series->device, event, info->host);
+/* Software series turn up as the run goes. */
+[[gnu::noinline]] static void add_new_series(struct rows *rows)
+{
+	const uint32_t count = rows->info->series_count + rows->info->software_count;
+
+	rows->series = allocated(reallocarray(rows->series, count, sizeof(struct row)));
+	for (; rows->count < count; rows->count++) {
+		const struct uncadapt_series *series = uncadapt_series(rows->session, rows->count);
+		const struct uncadapt_event *event = uncadapt_event(rows->session, series->event);
+		struct row *row = &rows->series[rows->count];
+
+		row->text = rows->describe(series->device, event, rows->info->host);
 		row->before_length = strlen(row->text.before_value);
 		row->after_length = strlen(row->text.after_value);
 		row->is_integer = event->is_integer;
-		if (longest < row->before_length + row->after_length)
-			longest = row->before_length + row->after_length;
+		rows->longest = MAX(rows->longest, row->before_length + row->after_length);
 	}
-	rows->line = xcalloc(1, MAX_LEAD + DECIMAL_SIZE + longest + DECIMAL_SIZE);
-	return rows;
+	free(rows->line);
+	rows->line = xcalloc(1, MAX_LEAD + DECIMAL_SIZE + rows->longest + DECIMAL_SIZE);
 }
 
 void rows_print(struct rows *rows, struct output *output, const char *lead,
 		const struct uncadapt_value *value)
 {
-	const struct row *row = &rows->series[value->series];
-	char *end = mempcpy(rows->line, lead, strnlen(lead, MAX_LEAD));
+	const struct row *row;
+	char *end;
 
+	if (value->series >= rows->count)
+		add_new_series(rows);
+	row = &rows->series[value->series];
+	end = mempcpy(rows->line, lead, strnlen(lead, MAX_LEAD));
 	end = decimal_seconds(end, (int64_t)(value->time_ns - rows->info->start_ns));
 	end = mempcpy(end, row->text.before_value, row->before_length);
 	if (!(value->flags & UNCADAPT_VALID) || !isfinite(value->value))
 		end = stpcpy(end, rows->invalid);
+	else if (row->is_integer && value->value < 0)
+		end = decimal_integer(stpcpy(end, "-"), -value->integer);
 	else if (row->is_integer)
 		end = decimal_integer(end, value->integer);
 	else
@@ -74,6 +86,7 @@ void rows_free(struct rows *rows)
 		free(rows->series[i].text.before_value);
 		free(rows->series[i].text.after_value);
 	}
+	free(rows->series);
 	free(rows->line);
 	free(rows);
 }

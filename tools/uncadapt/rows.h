@@ -13,11 +13,13 @@ struct row_text {
 
 struct rows;
 
-/* @describe returns new strings for one series. @invalid stands for a value that is not valid. */
+/* Returns new strings for one series. */
+typedef struct row_text row_describer(const char *device, const struct uncadapt_event *event,
+				      const char *host);
+
+/* @invalid stands for a value that is not valid. */
 struct rows *rows_new(const struct uncadapt_session *session, const char *invalid,
-		      struct row_text (*describe)(const char *device,
-						  const struct uncadapt_event *event,
-						  const char *host));
+		      row_describer *describe);
 /* Prints @lead, which must be short, and the line. */
 void rows_print(struct rows *rows, struct output *output, const char *lead,
 		const struct uncadapt_value *value);

@@ -121,14 +121,21 @@ struct uncadapt_session *run_open(const struct options *options, uint64_t usual_
 	struct uncadapt_error error;
 
 	do {
-		session =
-			uncadapt_open(options->events, options->devices, period_ns, tuning, &error);
+		session = options->counters && !options->events ?
+				  uncadapt_open_software(period_ns, tuning, &error) :
+				  uncadapt_open(options->events, options->devices, period_ns,
+						tuning, &error);
 		period_ns *= 10;
 	} while (!session && !options->period_ns && error.code == UNCADAPT_ERR_LIMIT &&
 		 period_ns <= LONGEST_FLOOR_NS);
-	if (!session)
-		say("%s", error.message);
-	return session;
+	if (session && (!options->job || !uncadapt_follow(session, options->counters, &error)))
+		return session;
+	say("%s%s", error.message,
+	    error.code == UNCADAPT_ERR_NO_MODULE && options->job ?
+		    "; without it, \"stat -e 'sw:*'\" gives the totals of a program's own counters" :
+		    "");
+	uncadapt_close(session);
+	return NULL;
 }
 
 int run_session(struct run *run)
@@ -145,7 +152,7 @@ int run_session(struct run *run)
 	if (uncadapt_start(run->session, &error))
 		status = fail("%s", error.message);
 	else if (run->job)
-		status = job_start(run->job);
+		status = job_start(run->job, uncadapt_info(run->session)->variable);
 	run->started = !status;
 	run->complete = run->started && follow(run, signals, &status) && finish(run);
 	close(signals);

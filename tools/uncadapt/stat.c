@@ -4,11 +4,13 @@
 
 #include "command.h"
 #include "run.h"
+#include "software.h"
 #include "table.h"
 
-/* Totals need ticks only to average levels, and the rings can hold them for long. */
-#define TOTALS_PERIOD_NS NS_PER_S
-#define TOTALS_BUFFER_NS (120 * NS_PER_S)
+/* Totals need ticks only to average levels and to tell a command's regions apart. */
+#define TOTALS_PERIOD_NS    NS_PER_S
+#define JOB_PERIOD_NS	    (100 * NS_PER_MS)
+#define TOTALS_BUFFER_TICKS 120
 
 /* Looks immediate, and still lets short periods share a wake-up. */
 #define INTERVAL_LATENCY_NS (50 * NS_PER_MS)
@@ -24,9 +26,10 @@ struct stat_run {
 
 static void print_totals(struct printer *printer)
 {
+	const struct uncadapt_info *info = uncadapt_info(printer->session);
 	struct uncadapt_value total;
 
-	for (uint32_t i = 0; i < uncadapt_info(printer->session)->series_count; i++) {
+	for (uint32_t i = 0; i < info->series_count + info->software_count; i++) {
 		if (!uncadapt_series_total(printer->session, i, &total))
 			printer->values(printer, &total, 1);
 	}
@@ -94,6 +97,8 @@ static int measure(struct stat_run *stat, const struct options *options)
 	if (remarks_follow_rows)
 		say_as_comments();
 	remarks_print_last(&remarks);
+	if (options->format)
+		software_say_short(stat->session);
 	if (options->format && !options->period_ns && totals_are_partial(stat->session))
 		say("some values cover only the part of the run that could be read; -I shows which part");
 	return status;
@@ -101,6 +106,7 @@ static int measure(struct stat_run *stat, const struct options *options)
 
 static int run_stat(const struct options *options)
 {
+	const uint64_t period_ns = options->job ? JOB_PERIOD_NS : TOTALS_PERIOD_NS;
 	struct uncadapt_options tuning = { .size = sizeof(tuning) };
 	struct stat_run stat = { 0 };
 	int status;
@@ -108,8 +114,9 @@ static int run_stat(const struct options *options)
 	if (options->period_ns)
 		tuning.latency_ns = INTERVAL_LATENCY_NS;
 	else
-		tuning.buffer_ns = TOTALS_BUFFER_NS;
-	stat.session = run_open(options, TOTALS_PERIOD_NS, &tuning);
+		tuning.buffer_ns = TOTALS_BUFFER_TICKS * period_ns;
+	stat.session =
+		run_open(options, options->counters && !options->events ? 0 : period_ns, &tuning);
 	if (!stat.session)
 		return EXIT_FAILURE;
 	if (options->job && !options->output)

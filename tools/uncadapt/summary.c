@@ -21,13 +21,15 @@ struct summary {
 
 static void summary_values(struct printer *printer, const struct uncadapt_value *values, int count)
 {
+	const uint32_t series_count = uncadapt_info(printer->session)->series_count;
 	struct summary *summary = (struct summary *)printer;
 
 	for (const struct uncadapt_value *value = values; value < values + count; value++) {
-		struct range *range = &summary->ranges[value->series];
+		struct range *range;
 
-		if (!(value->flags & UNCADAPT_VALID))
+		if (!(value->flags & UNCADAPT_VALID) || value->series >= series_count)
 			continue;
+		range = &summary->ranges[value->series];
 		if (!range->count || value->value < range->min.value)
 			range->min = *value;
 		if (!range->count || value->value > range->max.value)
@@ -54,7 +56,6 @@ static void print_description(const struct uncadapt_info *info, struct output *o
 	table_line(output, "duration  %s%s", duration.number, duration.unit);
 	table_line(output, "ticks     %" PRIu64 " delivered, %" PRIu64 " lost, %" PRIu64 " missed",
 		   info->delivered, info->lost, info->missed);
-	output_printf(output, "\n");
 }
 
 /* @range is NULL for the row of all devices, whose intervals do not line up. */
@@ -79,18 +80,18 @@ static void add_row(struct grid *grid, const struct uncadapt_event *event, const
 	grid_quantity(grid, event_accumulates(event) ? quantity_accumulated(event, total) : none);
 }
 
-static void summary_finish(struct printer *printer)
+static void print_events(const struct summary *summary)
 {
 	static const char *const headings[] = { "event", "device", "mean", "min", "max", "total" };
-	const struct uncadapt_session *session = printer->session;
-	struct summary *summary = (struct summary *)printer;
+	const struct uncadapt_session *session = summary->printer.session;
 	struct grid *grid = grid_new(ARRAY_SIZE(headings), 2);
-	const struct uncadapt_event *event;
 	struct uncadapt_value total;
 
 	for (size_t i = 0; i < ARRAY_SIZE(headings); i++)
 		grid_text(grid, headings[i]);
-	for (uint32_t i = 0; (event = uncadapt_event(session, i)); i++) {
+	for (uint32_t i = 0; i < uncadapt_info(session)->event_count; i++) {
+		const struct uncadapt_event *event = uncadapt_event(session, i);
+
 		for (uint32_t n = 0; n < event->series_count; n++) {
 			const uint32_t series = event->first_series + n;
 
@@ -101,9 +102,19 @@ static void summary_finish(struct printer *printer)
 		if (event->series_count > 1 && !uncadapt_event_total(session, i, &total))
 			add_row(grid, event, "all", &total, NULL);
 	}
-	print_description(uncadapt_info(session), printer->output);
-	grid_finish(grid, printer->output);
-	table_footnotes(session, printer->output);
+	output_printf(summary->printer.output, "\n");
+	grid_finish(grid, summary->printer.output);
+}
+
+static void summary_finish(struct printer *printer)
+{
+	const struct uncadapt_info *info = uncadapt_info(printer->session);
+	struct summary *summary = (struct summary *)printer;
+
+	print_description(info, printer->output);
+	if (info->event_count)
+		print_events(summary);
+	table_finish(printer->session, printer->output);
 	free(summary);
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: BSD-3-Clause
+#include "software.h"
 #include "table.h"
 
 static int compare_devices(const void *left, const void *right)
@@ -80,11 +81,14 @@ bool totals_are_partial(const struct uncadapt_session *session)
 	return false;
 }
 
-void table_footnotes(const struct uncadapt_session *session, struct output *output)
+void table_finish(const struct uncadapt_session *session, struct output *output)
 {
-	output_printf(output, "\nCounts are of whole CPUs and packages, never of one process.\n");
+	if (uncadapt_info(session)->event_count)
+		output_printf(output,
+			      "\nCounts are of whole CPUs and packages, never of one process.\n");
 	if (totals_are_partial(session))
 		output_printf(
 			output,
 			"* Partial: some of the time, or some of the devices, could not be read.\n");
+	software_print_tables(session, output);
 }

@@ -24,7 +24,7 @@ void layout_free(struct layout *layout);
 void table_line(struct output *output, const char *format, ...) __printf(2, 3);
 /* Whether the total of any series or event is marked as partial. */
 bool totals_are_partial(const struct uncadapt_session *session);
-/* Says what was counted, and explains the marks. */
-void table_footnotes(const struct uncadapt_session *session, struct output *output);
+/* Says what was counted and explains the marks; then adds the command's counters and regions. */
+void table_finish(const struct uncadapt_session *session, struct output *output);
 
 #endif

@@ -109,7 +109,7 @@ static void totals_finish(struct printer *printer)
 		   duration.unit);
 	print_block(printer, &layout, 0, nodes);
 	print_block(printer, &layout, nodes, layout.device_count);
-	table_footnotes(printer->session, printer->output);
+	table_finish(printer->session, printer->output);
 	layout_free(&layout);
 	free(printer);
 }
