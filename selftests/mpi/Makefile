@@ -6,7 +6,7 @@ GUEST_PACKAGES += libopenmpi-dev libmpich-dev netpipe-openmpi netpipe-mpich2 ipr
 MPI_TESTS := $(O)/selftests/mpi
 for_both_mpis = $(foreach mpi,openmpi mpich,$(addprefix $(MPI_TESTS)/$(mpi)/,$(1)))
 
-.PHONY: check-mpi
+.PHONY: check-mpi bench-mpi
 fixtures: $(call for_both_mpis,traffic bindings around)
 fixtures: $(addprefix $(MPI_TESTS)/openmpi/,variables ring around.so)
 
@@ -35,6 +35,9 @@ $(MPI_TESTS)/%/around: selftests/mpi/around.c
 $(MPI_TESTS)/%/around.so: selftests/mpi/around.c
 	$(call mpi_test_program,-shared -fPIC)
 
+$(MPI_TESTS)/%/ping-pong: selftests/mpi/ping-pong.c
+	$(call mpi_test_program,-O2)
+
 # mpif.h has no interfaces, so gfortran objects to one routine's buffers of different shapes.
 $(MPI_TESTS)/%/bindings: selftests/mpi/bindings.F90
 	@mkdir -p $(@D)
@@ -44,3 +47,9 @@ $(MPI_TESTS)/%/bindings: selftests/mpi/bindings.F90
 check-mpi: guest
 	O='$(O)' selftests/vm/run.sh -k $(lastword $(KERNELS)) -m zen2 -- selftests/mpi/estimate.sh
 	O='$(O)' selftests/vm/run.sh -k $(lastword $(KERNELS)) -c real -t 900 -- selftests/mpi/two-hosts.sh
+
+# On the host, since the cost lies in caches and clocks, which the emulator lacks.
+bench: $(if $(PARTS),,bench-mpi)
+bench-mpi: guest-packages
+	$(MAKE) mpi $(call for_both_mpis,ping-pong)
+	@UNCADAPT_BUILD='$(abspath $(O))' selftests/mpi/bench.sh
