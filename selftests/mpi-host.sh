@@ -16,4 +16,10 @@ agree "the host" "$(reported 0 $host_counters)" "$before" "$(totals all)"
 ktap_within "the host: bytes.mem.total" "$(reported 0 bytes.mem.total)" \
 	"$(reported 0 bytes.mem.read bytes.mem.write | awk '{ printf "%f", $1 + $2 }')" 0.1
 
+uncadapt record -e mem.read -I 100ms -o "$TMPDIR/run.unc" -- env UNCADAPT_MPI_REPORT="$report" \
+	LD_PRELOAD="$preload" "$programs/mpich/around" 'sleep 1' 2>/dev/null
+ktap_equal "record has its calls on the timeline, before the program ends" \
+	"$(uncadapt report "$TMPDIR/run.unc" --csv |
+		awk -F, '$3 == "sw:OMPI_BARRIER" { rows++; calls += $4 } END { print calls, (rows > 10) }')" "1 1"
+
 ktap_done

@@ -18,6 +18,11 @@ ktap_match "it lists what the library lacks" "$summary" '^  unavailable: OMPI_BY
 ktap_equal "without the module, energy is unavailable" "$(summarised "$summary" energy.package)" unavailable
 ktap_match "and it says why" "$summary" 'module is not loaded'
 
+offline uncadapt stat -e 'sw:OMPI_SEND,sw:OMPI_UNEXPECTED' --csv -o stat.csv -- \
+	mpiexec.openmpi -x LD_PRELOAD="$preload" -n 2 "$programs/$mpi/ring" >/dev/null 2>&1
+ktap_equal "stat has each rank's counters" "$(sed 1d stat.csv | cut -d, -f3,4 | sort | xargs)" \
+	"sw:OMPI_SEND,100 sw:OMPI_SEND,100 sw:OMPI_UNEXPECTED, sw:OMPI_UNEXPECTED,"
+
 # NetPIPE makes 100 round trips to find the latency, and then 3 trials of -n.
 # Rank 0 also sends the number of repeats, as an int.
 export UNCADAPT_MPI_REPORT="$report"

@@ -6,7 +6,7 @@ GUEST_PACKAGES += libopenmpi-dev libmpich-dev netpipe-openmpi netpipe-mpich2 ipr
 MPI_TESTS := $(O)/selftests/mpi
 for_both_mpis = $(foreach mpi,openmpi mpich,$(addprefix $(MPI_TESTS)/$(mpi)/,$(1)))
 
-.PHONY: check-mpi bench-mpi
+.PHONY: check-mpi
 fixtures: $(call for_both_mpis,traffic bindings around)
 fixtures: $(addprefix $(MPI_TESTS)/openmpi/,variables ring around.so)
 
@@ -48,8 +48,4 @@ check-mpi: guest
 	O='$(O)' selftests/vm/run.sh -k $(lastword $(KERNELS)) -m zen2 -- selftests/mpi/estimate.sh
 	O='$(O)' selftests/vm/run.sh -k $(lastword $(KERNELS)) -c real -t 900 -- selftests/mpi/two-hosts.sh
 
-# On the host, since the cost lies in caches and clocks, which the emulator lacks.
-bench: $(if $(PARTS),,bench-mpi)
-bench-mpi: guest-packages
-	$(MAKE) mpi $(call for_both_mpis,ping-pong)
-	@UNCADAPT_BUILD='$(abspath $(O))' selftests/mpi/bench.sh
+bench-programs: $(call for_both_mpis,ping-pong)
