@@ -8,8 +8,10 @@
  * thread may use. One thread at a time may use any other handle.
  *
  * A call that can fail returns NULL or a negative errno, and fills in its
- * struct uncadapt_error unless that is NULL. Structures that the library hands
- * out by pointer live as long as their handle, and may grow at the end.
+ * struct uncadapt_error unless that is NULL.
+ *
+ * Structures that the library hands out by pointer live as long as their handle,
+ * and may grow at the end.
  */
 #ifndef UNCADAPT_H
 #define UNCADAPT_H
@@ -43,12 +45,16 @@ struct uncadapt_error {
 	char message[1016]; /* one line, no newline: the cause and the remedy */
 };
 
+/* Returns the library's version, such as "0.1.0". */
 const char *uncadapt_version(void);
 
-/* Parses "50us", "10ms", "1.5s". Zero and a missing unit are errors. */
+/* Parses a period such as "50us", "10ms" or "1.5s". Zero and a missing unit are errors. */
 int uncadapt_parse_period(const char *text, uint64_t *period_ns, struct uncadapt_error *error);
 
-/* Of the first name in a comma list. The commas in cpu/event=0xc7,umask=1/ or [0,4] end none. */
+/*
+ * Returns the length of the first name in a comma list. The commas in
+ * cpu/event=0xc7,umask=1/ or [0,4] end none.
+ */
 size_t uncadapt_name_length(const char *list);
 
 /*
@@ -67,14 +73,18 @@ struct uncadapt_options {
 	uint64_t latency_ns; /* how long values may wait before a wake-up; 0: a quarter of it */
 };
 
-/* Samples every @period_ns once started. @options may be NULL. */
+/* Opens a session that samples every @period_ns once started. @options may be NULL. */
 struct uncadapt_session *uncadapt_open(const char *events, const char *devices, uint64_t period_ns,
 				       const struct uncadapt_options *options,
 				       struct uncadapt_error *error);
+/* Starts a session's sampling. Each session can be started once. */
 int uncadapt_start(struct uncadapt_session *session, struct uncadapt_error *error);
-/* Takes a last sample. What is left can still be drained. */
+/* Takes a last sample, and stops sampling. What is left can still be drained. */
 int uncadapt_stop(struct uncadapt_session *session, struct uncadapt_error *error);
-/* Accepts NULL. In a forked child it leaves the parent's sampling running. */
+/*
+ * Ends a session and frees it. Accepts NULL. In a forked child it leaves the parent's
+ * sampling running.
+ */
 void uncadapt_close(struct uncadapt_session *session);
 
 struct uncadapt_info {
@@ -98,11 +108,12 @@ struct uncadapt_info {
 	uint32_t software_count;
 };
 
+/* Returns a session's host, times and counts of ticks. */
 const struct uncadapt_info *uncadapt_info(const struct uncadapt_session *session);
 
 /*
- * Things that the user should be told, such as a memory channel left out or a
- * package that went offline. More may appear as the session runs. NULL past the
+ * Returns one of the things that the user should be told. It may be a memory channel left
+ * out or a package that went offline. More may appear as the session runs. NULL past the
  * last one.
  */
 const char *uncadapt_notice(const struct uncadapt_session *session, uint32_t index);
@@ -117,7 +128,7 @@ enum uncadapt_kind {
 struct uncadapt_event {
 	const char *name; /* as the user spelt it */
 	const char *unit;
-	uint32_t kind;
+	uint32_t kind; /* enum uncadapt_kind */
 	uint32_t is_integer; /* values are raw, and exact in uncadapt_value.integer */
 	uint32_t first_series; /* an event's series are consecutive */
 	uint32_t series_count;
@@ -137,8 +148,9 @@ struct uncadapt_series {
 	uint32_t is_duplicate; /* an earlier series of the event reads the same core's counters */
 };
 
-/* NULL past the last one. */
+/* Returns one of a session's events. NULL past the last one. */
 const struct uncadapt_event *uncadapt_event(const struct uncadapt_session *session, uint32_t index);
+/* Returns one of a session's series, each an event on a device. NULL past the last one. */
 const struct uncadapt_series *uncadapt_series(const struct uncadapt_session *session,
 					      uint32_t index);
 
@@ -155,29 +167,32 @@ struct uncadapt_value {
 	double value; /* in the event's unit */
 	uint64_t integer;
 	uint32_t series;
-	uint32_t flags;
+	uint32_t flags; /* enum uncadapt_value_flag */
 };
 
 /*
- * Decodes up to @capacity values, oldest frame first and by series within a
- * frame. Never blocks. Returns how many, or 0 if none is ready.
+ * Decodes up to @capacity values, oldest frame first and by series within a frame. Never
+ * blocks. Returns how many, or 0 if none is ready.
  */
 int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *values, int capacity,
 		   struct uncadapt_error *error);
 
 /*
- * From now on, draining and saving keep one tick in @stride. No counts are lost:
- * each value covers the time since the one before it. Software series keep all.
+ * Makes draining and saving keep one tick in @stride from now on. No counts are lost: each
+ * value covers the time since the one before it. Software series keep all.
  */
 void uncadapt_thin(struct uncadapt_session *session, uint64_t stride);
 
 /*
- * Sleeps until it is time to drain again (1), or until @timeout_ms passes or a
- * signal arrives (0). A negative timeout is none. Drain until 0 before waiting.
+ * Sleeps until it is time to drain again (1), or until @timeout_ms passes or a signal
+ * arrives (0). A negative timeout is none. Drain until 0 before waiting.
  */
 int uncadapt_wait(struct uncadapt_session *session, int timeout_ms, struct uncadapt_error *error);
 
-/* For the caller's own poll(): when it is readable, call uncadapt_wait() with a timeout of 0. */
+/*
+ * Returns a descriptor for the caller's own poll(). When it is readable, call
+ * uncadapt_wait() with a timeout of 0. -EINVAL: the session takes no samples.
+ */
 int uncadapt_fd(const struct uncadapt_session *session);
 
 /*
@@ -190,37 +205,41 @@ int uncadapt_drain_in_thread(struct uncadapt_session *session, uncadapt_sink *si
 			     struct uncadapt_error *error);
 
 /*
- * Everything drained so far as one value: for a series, or for an event over
- * all its devices. A level is its mean over time, or its last reading if it is
- * an integer. If part of the run is missing, the flags say UNCADAPT_PARTIAL and
- * @interval_ns is the time that was measured; an amount is then not valid.
+ * Gives everything drained so far of a series as one value. A level is its mean over time,
+ * or its last reading if it is an integer. If part of the run is missing, the flags say
+ * UNCADAPT_PARTIAL and @interval_ns is the time that was measured; an amount is then not
+ * valid. -EINVAL: no such series.
  */
 int uncadapt_series_total(const struct uncadapt_session *session, uint32_t series,
 			  struct uncadapt_value *value);
+/* Gives an event's total over all its devices. See uncadapt_series_total(). */
 int uncadapt_event_total(const struct uncadapt_session *session, uint32_t event,
 			 struct uncadapt_value *value);
 /*
- * An event over all its devices, for what was drained since its last lap. Call it
- * after the event's last value in a frame. Power is as in the newest values. A lap
- * that has no valid value yet goes on, unless counts were missed.
+ * Gives an event over all its devices, for what was drained since its last lap. Call it
+ * after the event's last value in a frame. Power is as in the newest values. A lap that
+ * has no valid value yet goes on, unless counts were missed.
  */
 int uncadapt_event_lap(struct uncadapt_session *session, uint32_t event,
 		       struct uncadapt_value *value);
 
 /*
- * Makes a session that is not started yet follow the software counters and
- * regions of every process that gets uncadapt_info.variable in its environment;
- * or makes a replay give those that were recorded, with @counters NULL.
- * @counters is a comma list such as "sw:steps,sw:OMPI_*", or NULL for all.
+ * Makes a session follow software counters and regions. One that is not started yet
+ * follows those of every process that gets uncadapt_info.variable in its environment. A
+ * replay gives those that were recorded, with @counters NULL. @counters is a comma list
+ * such as "sw:steps,sw:OMPI_*", or NULL for all.
  *
- * As they turn up, software_count grows. Each is one more series from series_count
- * on, with an event of its own from event_count on, and a device such as "pid42".
- * A region has several in a row: calls, time, and its share of each event that
- * adds up. Call uncadapt_wait() whenever it has something, since it lets them in.
+ * As they turn up, software_count grows. Each is one more series from series_count on,
+ * with an event of its own from event_count on, and a device such as "pid42". A region has
+ * several in a row: calls, time, and its share of each event that adds up. Call
+ * uncadapt_wait() whenever it has something, since it lets them in.
  */
 int uncadapt_follow(struct uncadapt_session *session, const char *counters,
 		    struct uncadapt_error *error);
-/* A session with no events, for that alone. A period of 0 gives totals, and needs no module. */
+/*
+ * Opens a session with no events, for uncadapt_follow() alone. A period of 0 gives totals,
+ * and needs no module.
+ */
 struct uncadapt_session *uncadapt_open_software(uint64_t period_ns,
 						const struct uncadapt_options *options,
 						struct uncadapt_error *error);
@@ -231,26 +250,34 @@ struct uncadapt_session *uncadapt_open_software(uint64_t period_ns,
  */
 struct uncadapt_snapshot;
 
-/* A session for snapshots alone. It is already started, and has no ticks to drain. */
+/* Opens a session for snapshots alone. It is already started, and has no ticks to drain. */
 struct uncadapt_session *uncadapt_open_monitor(const char *events, const char *devices,
 					       struct uncadapt_error *error);
+/* Makes an empty snapshot. @session must not be a replay, and must stay open while it is used. */
 struct uncadapt_snapshot *uncadapt_snapshot_new(struct uncadapt_session *session,
 						struct uncadapt_error *error);
+/* Frees a snapshot. Accepts NULL. */
 void uncadapt_snapshot_free(struct uncadapt_snapshot *snapshot);
 /* Reads every counter now: one system call, and at most one round of IPIs. */
 int uncadapt_snapshot_now(struct uncadapt_snapshot *snapshot, struct uncadapt_error *error);
 /* Copies the newest sample, with no system call. */
 void uncadapt_snapshot_latest(struct uncadapt_snapshot *snapshot);
+/*
+ * Gives a series' value over the time between two snapshots. -EINVAL: there is no such
+ * series, or the snapshots are of two sessions.
+ */
 int uncadapt_series_between(const struct uncadapt_snapshot *before,
 			    const struct uncadapt_snapshot *after, uint32_t series,
 			    struct uncadapt_value *value);
+/* Gives an event between two snapshots, over all its devices. See uncadapt_series_between(). */
 int uncadapt_event_between(const struct uncadapt_snapshot *before,
 			   const struct uncadapt_snapshot *after, uint32_t event,
 			   struct uncadapt_value *value);
 /*
- * For tracers that read at every function call: each series' integer, with no
- * formulas. @after must not be the older one. Where it leaves UINT64_MAX, as
- * for a formula or an invalid reading, ask uncadapt_series_between().
+ * Gives each series' integer between two snapshots, with no formulas. It is for tracers
+ * that read at every function call. @integers needs room for series_count. @after must not
+ * be the older one. Where it leaves UINT64_MAX, as for a formula or an invalid reading,
+ * ask uncadapt_series_between().
  */
 int uncadapt_integers_between(const struct uncadapt_snapshot *before,
 			      const struct uncadapt_snapshot *after, uint64_t *integers);
@@ -259,11 +286,14 @@ int uncadapt_integers_between(const struct uncadapt_snapshot *before,
  * Recordings. The descriptor stays the caller's, and may be a pipe.
  */
 
-/* Writes the description of a session that is not started yet. */
+/* Starts a recording on @fd, of a session that is not started yet. */
 int uncadapt_record(struct uncadapt_session *session, int fd, struct uncadapt_error *error);
-/* Takes the place of uncadapt_drain(). After uncadapt_stop(), one call ends the file. */
+/*
+ * Writes the samples that are ready to the recording. Takes the place of uncadapt_drain().
+ * After uncadapt_stop(), one call ends the file.
+ */
 int uncadapt_save(struct uncadapt_session *session, struct uncadapt_error *error);
-/* A session whose values are drained from a recording. It needs no module. */
+/* Opens a session whose values are drained from a recording. It needs no module. */
 struct uncadapt_session *uncadapt_replay(int fd, struct uncadapt_error *error);
 
 /*
@@ -285,22 +315,23 @@ struct uncadapt_entry {
 };
 
 /*
- * The events, registers and settings whose names match @pattern: a shell pattern,
- * or else a part of the name, in any letter case. NULL matches all.
+ * Lists the events, registers and settings whose names match @pattern. That is a shell
+ * pattern, or else a part of the name, in any letter case. NULL matches all.
  */
 struct uncadapt_table *uncadapt_list(const char *pattern, struct uncadapt_error *error);
 
 /*
- * Reads registers ("0x611", "msr:0x611", "PKG_ENERGY_STATUS"), settings
- * ("uncore.max") and levels ("temp.package") once, with an entry for each name
- * and device. A name that is unknown or outside the policy fails the call; one
- * that faults on a device has a @problem there.
+ * Reads registers, settings and levels once. @names is a comma list such as
+ * "0x611,PKG_ENERGY_STATUS,uncore.max,temp.package". The table has an entry for each name
+ * and device. A name that is unknown or outside the policy fails the call; one that faults
+ * on a device has a @problem there.
  */
 struct uncadapt_table *uncadapt_read(const char *names, const char *devices,
 				     struct uncadapt_error *error);
-/* NULL past the last one. */
+/* Returns an entry of a table. NULL past the last one. */
 const struct uncadapt_entry *uncadapt_table_entry(const struct uncadapt_table *table,
 						  uint32_t index);
+/* Frees a table and its entries. Accepts NULL. */
 void uncadapt_table_free(struct uncadapt_table *table);
 
 /*
@@ -309,14 +340,26 @@ void uncadapt_table_free(struct uncadapt_table *table);
  */
 struct uncadapt_lease;
 
-/* Holds until uncadapt_release(), the end of this process, an exec, or the end of the grant. */
+/*
+ * Writes settings under a lease. It holds until uncadapt_release(), the end of this
+ * process, an exec, or the end of the grant.
+ */
 struct uncadapt_lease *uncadapt_lease(const char *settings, const char *devices,
 				      struct uncadapt_error *error);
-/* Fails if a setting no longer has its leased value. Registers given as such are not compared. */
+/*
+ * Checks that a lease still holds. Fails if a setting no longer has its leased value.
+ * Registers given as such are not compared.
+ */
 int uncadapt_lease_check(struct uncadapt_lease *lease, struct uncadapt_error *error);
-/* Accepts NULL. In a forked child it leaves the parent's lease in force. */
+/*
+ * Ends a lease, which undoes its writes. Accepts NULL. In a forked child it leaves the
+ * parent's lease in force.
+ */
 void uncadapt_release(struct uncadapt_lease *lease);
-/* Holds until uncadapt_reset(), the end of the grant, or the module's unloading. */
+/*
+ * Writes settings that outlast the process. They hold until uncadapt_reset(), the end of
+ * the grant, or the module's unloading.
+ */
 int uncadapt_write(const char *settings, const char *devices, struct uncadapt_error *error);
 /* Undoes this user's uncadapt_write()s, or with CAP_SYS_ADMIN everyone's. Returns how many. */
 int uncadapt_reset(struct uncadapt_error *error);
@@ -334,28 +377,40 @@ struct uncadapt_policy;
  */
 struct uncadapt_policy *uncadapt_policy_new(const char *name, const char *users, const char *groups,
 					    const char *cpus, struct uncadapt_error *error);
-/* Reads a file, or a profile such as "monitor". After a failure, nothing can be loaded. */
+/*
+ * Adds the rules of a file, or of a profile such as "monitor". After a failure, nothing
+ * can be loaded.
+ */
 int uncadapt_policy_add(struct uncadapt_policy *policy, const char *path,
 			struct uncadapt_error *error);
-/* Changes nothing, and needs neither privilege nor the module. */
+/* Checks the rule sets. Changes nothing, and needs neither privilege nor the module. */
 int uncadapt_policy_check(struct uncadapt_policy *policy, struct uncadapt_error *error);
-/* Adds or replaces all of the sets, or none. Needs CAP_SYS_ADMIN on the host. */
+/*
+ * Loads the rule sets into the module. Adds or replaces all of the sets, or none. Needs
+ * CAP_SYS_ADMIN on the host.
+ */
 int uncadapt_policy_load(struct uncadapt_policy *policy, struct uncadapt_error *error);
-/* What the administrator should know, after a check or a load. NULL past the last one. */
+/* Returns a remark for the administrator, after a check or a load. NULL past the last one. */
 const char *uncadapt_policy_remark(const struct uncadapt_policy *policy, uint32_t index);
-/* Accepts NULL. What was loaded stays in force. */
+/* Frees a collection of rule sets. Accepts NULL. What was loaded stays in force. */
 void uncadapt_policy_free(struct uncadapt_policy *policy);
 
-/* Removes a set. UNCADAPT_ERR_UNKNOWN_NAME: none of that name is loaded. */
+/* Removes a rule set. UNCADAPT_ERR_UNKNOWN_NAME: none of that name is loaded. */
 int uncadapt_policy_drop(const char *name, struct uncadapt_error *error);
-/* The policy in force, as the text of a file that can be loaded. The caller must free() it. */
+/*
+ * Returns the policy in force, as the text of a file that can be loaded. The caller must
+ * free() it.
+ */
 char *uncadapt_policy_show(struct uncadapt_error *error);
 
 /*
  * Software counters: a program's own counts, for 'uncadapt stat' and 'record' to
  * put beside the hardware's. They need no module. A forked child keeps the
- * declarations, and counts from 0.
+ * declarations, and counts from 0. Updates write only to the thread's own memory.
+ * Its first one takes a lock to get some. With UNCADAPT_DISABLE defined, these
+ * calls compile to nothing, and do not evaluate their arguments.
  */
+
 enum uncadapt_counter_kind {
 	UNCADAPT_SUM, /* a plain counter: the sum of every uncadapt_counter_add() */
 	UNCADAPT_GAUGE, /* the newest uncadapt_counter_set(); or, never set, the sum of the adds */
@@ -364,27 +419,34 @@ enum uncadapt_counter_kind {
 };
 
 /*
- * Returns a handle, the same one for the same declaration, or 0 after a failure.
- * Updates of handle 0 do no harm. @name has up to 127 bytes and @unit up to 15;
- * NULL is "count". A timer's unit is always "s".
+ * Declares a software counter. Returns a handle, the same one for the same declaration, or
+ * 0 after a failure. Updates of handle 0 do no harm. @name has up to 127 bytes and @unit
+ * up to 15; NULL is "count". @kind is an enum uncadapt_counter_kind. A timer's unit is
+ * always "s".
  */
 uint32_t uncadapt_counter_declare(const char *name, const char *unit, uint32_t kind,
 				  struct uncadapt_error *error);
 
-/* Updates write only to the thread's own memory. Its first one takes a lock to get some. */
+/* Adds @amount to a counter or a gauge. */
 void uncadapt_counter_add(uint32_t counter, int64_t amount);
+/* Sets a gauge to @value. */
 void uncadapt_counter_set(uint32_t gauge, int64_t value);
+/* Raises a high-water mark to @value, unless it is higher already. */
 void uncadapt_counter_raise(uint32_t high_water, uint64_t value);
-/* Returns the time stamp counter, to pass as @start. */
+/* Returns the time stamp counter, to pass to uncadapt_timer_stop(). */
 uint64_t uncadapt_timer_start(void);
+/* Adds the time since uncadapt_timer_start() returned @start to a timer. */
 void uncadapt_timer_stop(uint32_t timer, uint64_t start);
 
-/* For what the program cannot count here. From now on it reads as invalid, never as 0. */
+/*
+ * Marks a counter that the program cannot count here. From now on it reads as invalid,
+ * never as 0.
+ */
 void uncadapt_counter_unavailable(uint32_t counter);
 
 /*
- * The value over all threads of this process, past and present; a timer's in
- * nanoseconds. Takes no lock. -EOPNOTSUPP: unavailable. -EINVAL: no such counter.
+ * Reads a counter over all threads of this process, past and present. A timer's value is
+ * in nanoseconds. Takes no lock. -EOPNOTSUPP: unavailable. -EINVAL: no such counter.
  */
 int uncadapt_counter_read(uint32_t counter, int64_t *value);
 
@@ -392,32 +454,34 @@ struct uncadapt_counter {
 	const char *name;
 	const char *unit;
 	uint32_t handle;
-	uint32_t kind;
+	uint32_t kind; /* enum uncadapt_counter_kind */
 };
 
-/* This process's counters, oldest first. NULL past the last one. */
+/* Returns one of this process's counters, oldest first. NULL past the last one. */
 const struct uncadapt_counter *uncadapt_counter(uint32_t index);
 
 /*
- * Calls @watcher once for each counter: now for those that exist, and for a later
+ * Calls @watcher once for each counter. That is now for those that exist, and for a later
  * one in the thread that declares it. Calls never overlap, and may use counters.
  */
 typedef void uncadapt_watcher(void *context, const struct uncadapt_counter *counter);
 int uncadapt_counter_watch(uncadapt_watcher *watcher, void *context, struct uncadapt_error *error);
-/* Call it before @watcher's code is unloaded. */
+/* Ends an uncadapt_counter_watch(). Call it before @watcher's code is unloaded. */
 void uncadapt_counter_unwatch(uncadapt_watcher *watcher, void *context);
 
 /*
- * Named regions. They nest, and an end closes the thread's innermost one. Unless
- * a recorder runs the program, both return at once.
+ * Named regions. They nest. Unless a recorder runs the program, both calls return
+ * at once; with UNCADAPT_DISABLE defined, they compile to nothing.
  */
+
+/* Begins a named region in this thread. */
 void uncadapt_region_begin(const char *name);
+/* Ends this thread's innermost region. */
 void uncadapt_region_end(void);
 
 /*
- * Nothing below is for direct use. With UNCADAPT_DISABLE defined, the calls on
- * counters and regions compile to nothing, and do not evaluate their arguments.
- * Otherwise updates are inline; (uncadapt_counter_add)(...) calls the function.
+ * Nothing below is for direct use. Without UNCADAPT_DISABLE, updates are inline;
+ * (uncadapt_counter_add)(...) calls the function.
  */
 #ifdef UNCADAPT_DISABLE
 
