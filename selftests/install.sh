@@ -85,6 +85,25 @@ ktap_equal "the shared library exports the header's functions, versioned, and no
 ktap_equal "so does the static library" \
 	"$(nm -g --defined-only "$lib/libuncadapt.a" | awk 'NF == 3 { print $3 }' | sort)" "$declared"
 
+moved=$TMPDIR/moved
+mv "$root$prefix" "$moved"
+# shellcheck disable=SC2046
+ktap_ok "moved: a program builds" cc -o "$program" "$program.c" -Wl,-rpath,"$moved/lib" \
+	$(PKG_CONFIG_PATH=$moved/lib/pkgconfig pkg-config --cflags --libs uncadapt)
+ktap_ok "moved: it runs" "$program"
+ktap_equal "moved: the tool and the plugins find their libraries" \
+	"$(find "$moved/bin" "$moved/lib" -type f \( -path '*/bin/*' -o -name '*.so*' \) -exec ldd {} + |
+		grep -E "not found|libuncadapt.* => " | grep -vF "=> $moved/")" ""
+ln -s "$moved/libexec/uncadapt/boot-policy" "$TMPDIR/link"
+ktap_refused "moved: a site script runs through a link" "^usage: " "$TMPDIR/link"
+# shellcheck disable=SC2016
+ktap_equal "moved: it finds the tool" \
+	"$(here=$moved/libexec/uncadapt sh -c '. "$here/common.sh"; realpath "$(command -v uncadapt)"')" \
+	"$(realpath "$moved/bin/uncadapt")"
+ktap_ok "moved: the man pages and the completion" test -s "$moved/share/man/man1/uncadapt-stat.1" \
+	-a -s "$moved/share/man/man3/uncadapt_open.3" -a -s "$moved/share/bash-completion/completions/uncadapt"
+mv "$moved" "$root$prefix"
+
 ktap_ok "make uninstall" staged_make uninstall
 ktap_equal "it leaves nothing" "$(find "$root" -mindepth 1 ! -type d; cd "$root$prefix" && find . -name '*uncadapt*')" ""
 

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: BSD-3-Clause
+# Included by the top-level Makefile. See Documentation/install.md.
+
+MAINTAINER ?= The uncore_adapt contributors <root@localhost>
+PACKAGE_RELEASE ?= 1
+
+DIST := uncore-adapt-$(VERSION)
+DKMS_DIR ?= /usr/src/$(DIST)
+PACKAGE_DIR := $(abspath $(O))/packages
+DIST_FILES := CHANGELOG.md Documentation Kbuild LICENSE Makefile README.md kmod libuser selftests tools
+
+fill_in = sed -i -e 's|@VERSION@|$(VERSION)|' -e 's|@RELEASE@|$(PACKAGE_RELEASE)|' \
+	-e 's|@MAINTAINER@|$(MAINTAINER)|' -e "s|@DATE@|$$(date -R)|" \
+	-e '/@UNLOAD@/{r tools/packaging/unload.sh' -e 'd}'
+
+.PHONY: install-dkms uninstall-dkms dist deb rpm
+
+install-dkms:
+	find Kbuild kmod -type f -exec install -D -m 644 {} "$(DESTDIR)$(DKMS_DIR)/{}" \;
+	install -m 644 tools/packaging/dkms.conf "$(DESTDIR)$(DKMS_DIR)"
+	$(fill_in) "$(DESTDIR)$(DKMS_DIR)/dkms.conf"
+
+uninstall-dkms:
+	cd "$(DESTDIR)$(DKMS_DIR)" && rm -rf Kbuild kmod dkms.conf
+	rmdir "$(DESTDIR)$(DKMS_DIR)"
+
+# The source, with debian/ and the spec where dpkg-buildpackage and rpmbuild look for them.
+dist:
+	rm -rf $(PACKAGE_DIR)/$(DIST)
+	mkdir -p $(PACKAGE_DIR)/$(DIST)
+	cp -r $(DIST_FILES) tools/packaging/debian $(PACKAGE_DIR)/$(DIST)
+	cp LICENSE $(PACKAGE_DIR)/$(DIST)/debian/copyright
+	cp tools/packaging/uncore-adapt.spec.in $(PACKAGE_DIR)/$(DIST)/uncore-adapt.spec
+	$(fill_in) $(addprefix $(PACKAGE_DIR)/$(DIST)/,uncore-adapt.spec \
+		debian/changelog debian/control debian/uncore-adapt-dkms.prerm)
+	tar -C $(PACKAGE_DIR) --owner=0 --group=0 -czf $(PACKAGE_DIR)/$(DIST).tar.gz $(DIST)
+
+# Both build afresh. Variables such as CC and WITH_PAPI reach them through the environment.
+deb: dist
+	rm -f $(PACKAGE_DIR)/*.deb
+	cd $(PACKAGE_DIR)/$(DIST) && env -u MAKEFLAGS -u O dpkg-buildpackage --build=binary --no-sign
+
+# On Debian, rpm's database knows none of the installed packages.
+rpm: dist
+	rm -f $(PACKAGE_DIR)/*.rpm
+	env -u MAKEFLAGS -u O rpmbuild -tb $(if $(wildcard /etc/debian_version),--nodeps) \
+		--define '_topdir $(PACKAGE_DIR)/rpmbuild' --define '_rpmdir $(PACKAGE_DIR)' \
+		--define '_build_name_fmt %%{NAME}-%%{VERSION}-%%{RELEASE}.%%{ARCH}.rpm' \
+		$(PACKAGE_DIR)/$(DIST).tar.gz
+
+include selftests/packages/Makefile
