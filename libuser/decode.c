@@ -179,6 +179,14 @@ void decoder_cut_off(struct decoder *decoder, const struct layout *layout, uint3
 				layout->series[i].terms[j].stream == stream;
 }
 
+void decoder_forget_totals(struct decoder *decoder, const struct layout *layout)
+{
+	for (uint32_t i = 0; i < layout->series_count; i++) {
+		decoder->series[i].total = (struct span){};
+		decoder->series[i].lap_start = (struct span){};
+	}
+}
+
 void decoder_total(const void *decoder, uint32_t series, struct span *span)
 {
 	const struct progress *progress = &((const struct decoder *)decoder)->series[series];

@@ -21,6 +21,7 @@ int decoder_init(struct decoder *decoder, struct layout *layout);
 int decode_frame(struct decoder *decoder, const struct layout *layout, const struct frame *frame,
 		 struct uncadapt_value *values, int capacity);
 void decoder_cut_off(struct decoder *decoder, const struct layout *layout, uint32_t stream);
+void decoder_forget_totals(struct decoder *decoder, const struct layout *layout);
 struct latest decoder_latest(const struct decoder *decoder, uint32_t series);
 span_getter decoder_total;
 int decoder_end_lap(struct decoder *decoder, const struct layout *layout, uint32_t event,

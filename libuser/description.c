@@ -63,6 +63,8 @@ static void encode_series(bool *failed, json_object *object, const struct series
 	put(failed, object, "device", json_object_new_string(series->public.device));
 	put(failed, object, "node", json_object_new_int64(series->public.node));
 	put(failed, object, "duplicate", json_object_new_boolean(series->public.is_duplicate != 0));
+	if (series->has_core)
+		put(failed, object, "core", json_object_new_int64(series->core));
 
 	list = put(failed, object, "formula", json_object_new_array());
 	for (uint32_t i = 0; i < series->formula.count; i++)
@@ -287,6 +289,9 @@ static void decode_series(struct parser *parser, const json_object *object,
 	if (!allocated(parser, series) || !series)
 		return;
 	series->public.is_duplicate = get_flag(object, "duplicate");
+	series->has_core = json_object_object_get(object, "core");
+	if (series->has_core)
+		series->core = get_number(parser, object, "core", MAX_CPUS);
 	series->formula.count = get_list(parser, object, "formula", 0, MAX_STEPS, &steps);
 	series->term_count = get_list(parser, object, "terms", 0, UINT32_MAX, &terms);
 	series->formula.steps = ARENA_NEW(arena, struct step, series->formula.count);

@@ -106,6 +106,25 @@ enum uncadapt_kind formula_kind(const struct formula *formula, uint32_t gauges)
 	return stack[0].counts == 1 && stack[0].seconds == -1 ? UNCADAPT_RATE : UNCADAPT_RATIO;
 }
 
+/* The first divisor that has a counter in it. Without one, it has no steps. */
+struct formula formula_divisor(const struct formula *formula, uint32_t gauges)
+{
+	uint32_t starts[MAX_STEPS] = {}, depth = 0, past_counter = 0;
+
+	for (uint32_t i = 0; i < formula->count; i++) {
+		const struct step *step = &formula->steps[i];
+
+		if (step->operation == PUSH_OPERAND && !(gauges >> step->operand & 1))
+			past_counter = i + 1;
+		if (is_push(step))
+			starts[depth++] = i;
+		else if (depth && starts[--depth] < past_counter && step->operation == DIVIDE)
+			return (struct formula){ formula->steps + starts[depth],
+						 i - starts[depth] };
+	}
+	return (struct formula){};
+}
+
 /* Not finite if it has no value. */
 double formula_evaluate(const struct formula *formula, const uint64_t *operands, double seconds)
 {

@@ -34,6 +34,7 @@ struct formula {
 void formula_append(struct formula *formula, struct step step);
 bool formula_is_sound(const struct formula *formula, uint32_t operand_count);
 enum uncadapt_kind formula_kind(const struct formula *formula, uint32_t gauges);
+struct formula formula_divisor(const struct formula *formula, uint32_t gauges);
 double formula_evaluate(const struct formula *formula, const uint64_t *operands, double seconds);
 
 #endif

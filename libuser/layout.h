@@ -22,6 +22,8 @@ struct series {
 	struct formula formula;
 	struct term *terms; /* none if the event cannot be read on this device */
 	uint32_t term_count;
+	bool has_core; /* it reads counters that a core's CPUs share */
+	uint32_t core;
 };
 
 struct event {
@@ -78,6 +80,13 @@ static inline void frame_add(struct frame *frame, uint32_t stream, const struct 
 {
 	frame->records[stream] = record;
 	frame->streams[frame->count++] = stream;
+}
+
+/* @cores has a bit for each that an earlier series of the event has. */
+static inline void series_mark_duplicate(struct series *series, uint64_t *cores)
+{
+	series->public.is_duplicate = cores[series->core / 64] >> series->core % 64 & 1;
+	cores[series->core / 64] |= 1ULL << series->core % 64;
 }
 
 struct series *layout_add_series(struct layout *layout, uint32_t device, uint32_t node);

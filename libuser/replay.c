@@ -200,6 +200,7 @@ int replay_next(struct uncadapt_session *session, struct uncadapt_error *error)
 		return fail_with(error, &replay->failure);
 	if (session->frame.count || replay->has_entries)
 		return session->frame.count ? FOUND_RECORDS : FOUND_ENTRIES;
+	subset_note_unmatched(session);
 	session->info.finished = true;
 	session->info.truncated = !replay->has_ended;
 	return 0;

@@ -16,6 +16,7 @@ struct number_set {
 struct sets {
 	struct number_set nodes;
 	struct number_set cpus;
+	const char *hint; /* follows the name of a device that is in neither */
 };
 
 static void add(struct number_set *set, uint32_t number)
@@ -59,16 +60,14 @@ static bool parse_range(const char *text, uint32_t *previous, uint64_t *first, u
 
 /* A range may have holes, but a device that is named, or ends a range, must be there. */
 static int add_range(struct number_set *chosen, const struct number_set *online, const char *kind,
-		     uint64_t first, uint64_t last, struct uncadapt_error *error)
+		     const char *hint, uint64_t first, uint64_t last, struct uncadapt_error *error)
 {
 	const uint64_t ends[] = { first, last };
 
 	for (size_t i = 0; i < ARRAY_SIZE(ends); i++)
 		if (ends[i] >= MAX_CPUS || !has(online, ends[i]))
-			return fail(
-				error, UNCADAPT_ERR_NO_DEVICE,
-				"there is no device %s%llu, or it is offline; see ls /dev/uncadapt",
-				kind, (unsigned long long)ends[i]);
+			return fail(error, UNCADAPT_ERR_NO_DEVICE, "there is no device %s%llu%s",
+				    kind, (unsigned long long)ends[i], hint);
 	for (uint32_t number = first; number <= last; number++)
 		add(chosen, number);
 	return 0;
@@ -91,9 +90,11 @@ static int parse_list(struct sets *chosen, const struct sets *online, struct are
 				   "'%s' is not a device; write a list such as node0,cpu2-5",
 				   list.items[i]);
 		else if (UAD_DEVICE_IS_CPU(previous))
-			err = add_range(&chosen->cpus, &online->cpus, "cpu", first, last, error);
+			err = add_range(&chosen->cpus, &online->cpus, "cpu", online->hint, first,
+					last, error);
 		else
-			err = add_range(&chosen->nodes, &online->nodes, "node", first, last, error);
+			err = add_range(&chosen->nodes, &online->nodes, "node", online->hint, first,
+					last, error);
 	}
 	return err;
 }
@@ -138,7 +139,7 @@ static int choose_default(struct sets *chosen, const struct machine *machine,
 int selection_parse(struct selection *selection, struct machine *machine, const char *text,
 		    struct uncadapt_error *error)
 {
-	struct sets online = {}, chosen = {};
+	struct sets online = { .hint = ", or it is offline; see ls /dev/uncadapt" }, chosen = {};
 	uint32_t nodes;
 	int err;
 
@@ -176,4 +177,36 @@ int selection_parse(struct selection *selection, struct machine *machine, const 
 			selection->nodes[selection->node_count++] = UAD_DEVICE_NODE(node);
 	}
 	return 0;
+}
+
+int selection_of_series(struct layout *layout, const char *text, bool *is_chosen,
+			struct uncadapt_error *error)
+{
+	struct sets recorded = { .hint = " in the recording" }, chosen = {};
+	bool no_cpus, no_nodes;
+	int err;
+
+	for (uint32_t i = 0; i < layout->series_count; i++) {
+		const struct uncadapt_series *series = &layout->series[i].public;
+
+		add(&recorded.nodes, series->node);
+		add(series->is_node ? &recorded.nodes : &recorded.cpus, series->number);
+	}
+	err = parse_list(&chosen, &recorded, &layout->arena, text, error);
+	no_cpus = is_empty(&chosen.cpus);
+	no_nodes = is_empty(&chosen.nodes);
+	for (uint32_t i = 0; i < layout->series_count; i++) {
+		const struct uncadapt_series *series = &layout->series[i].public;
+
+		if (series->is_node)
+			continue;
+		is_chosen[i] = no_cpus ? has(&chosen.nodes, series->node) :
+					 has(&chosen.cpus, series->number);
+		if (no_nodes && is_chosen[i])
+			add(&chosen.nodes, series->node);
+	}
+	for (uint32_t i = 0; i < layout->series_count; i++)
+		if (layout->series[i].public.is_node)
+			is_chosen[i] = has(&chosen.nodes, layout->series[i].public.number);
+	return err;
 }

@@ -73,6 +73,7 @@ void uncadapt_close(struct uncadapt_session *session)
 		close(session->epoll_fd);
 	if (session->all_fd >= 0)
 		close(session->all_fd);
+	resampler_free(session->resampler);
 	replay_free(session->replay);
 	arena_free(&session->layout.arena);
 	free(session);
@@ -141,7 +142,8 @@ bool session_frame_is_due(struct uncadapt_session *session)
 	return is_due;
 }
 
-static int next_frame(struct uncadapt_session *session, struct uncadapt_error *error)
+/* Returns as live_next() does. */
+inline int session_next_frame(struct uncadapt_session *session, struct uncadapt_error *error)
 {
 	const int found = session->replay ? replay_next(session, error) : live_next(session, error);
 
@@ -164,15 +166,14 @@ int uncadapt_drain(struct uncadapt_session *session, struct uncadapt_value *valu
 			    capacity);
 	if (!session->replay && live_check_ticks(session, "drain", error))
 		return -EINVAL;
+	if (session->resampler)
+		return resampler_drain(session->resampler, values, capacity, error);
 
 	while (found > 0) {
-		count += decode_frame(&session->decoder, &session->layout, &session->frame,
-				      values + count, capacity - count);
-		if (session->tracks)
-			count += tracks_decode(session->tracks, values + count, capacity - count);
+		count += session_decode(session, values + count, capacity - count);
 		if (count == capacity)
 			break;
-		found = next_frame(session, error);
+		found = session_next_frame(session, error);
 	}
 	/* An error comes again on the next call, after the values before it. */
 	return count ?: found;

@@ -5,6 +5,8 @@
 #include "decode.h"
 #include "intake.h"
 #include "merge.h"
+#include "resample.h"
+#include "text.h"
 #include "tracks.h"
 
 enum phase {
@@ -48,12 +50,28 @@ struct uncadapt_session {
 	struct drainer *drainer;
 	/* or from a recording. */
 	struct replay *replay;
+	struct text_list counters; /* patterns from uncadapt_select(); none: all */
+	bool *has_counter; /* by pattern */
+	struct resampler *resampler; /* or NULL */
 };
 
 struct uncadapt_session *session_new(struct uncadapt_error *error);
 int session_finish_layout(struct uncadapt_session *session, struct uncadapt_error *error);
 void session_note_edge(struct uncadapt_session *session, uint32_t stream);
 bool session_frame_is_due(struct uncadapt_session *session);
+int session_next_frame(struct uncadapt_session *session, struct uncadapt_error *error);
+
+/* Goes on where it left off in the current frame. */
+static inline int session_decode(struct uncadapt_session *session, struct uncadapt_value *values,
+				 int capacity)
+{
+	int count = decode_frame(&session->decoder, &session->layout, &session->frame, values,
+				 capacity);
+
+	if (session->tracks)
+		count += tracks_decode(session->tracks, values + count, capacity - count);
+	return count;
+}
 
 static inline bool session_keeps_frame(struct uncadapt_session *session)
 {
@@ -98,6 +116,10 @@ static inline int live_next(struct uncadapt_session *session, struct uncadapt_er
 	return session->intake ? follow_next(session, error) :
 				 merge_next(&session->merge, &session->frame, &session->info);
 }
+
+/* In subset.c. */
+bool subset_has_counter(struct uncadapt_session *session, const char *name);
+void subset_note_unmatched(struct uncadapt_session *session);
 
 /* In drainer.c. */
 int drainer_join(struct uncadapt_session *session, struct uncadapt_error *error);

@@ -153,8 +153,9 @@ static int add_all_series(const struct plan *plan, const struct planned_event *e
 		if (!series)
 			return -ENOMEM;
 		if (cpu && event->scope == UAD_SCOPE_CORE) {
-			series->public.is_duplicate = cores[cpu->core / 64] >> cpu->core % 64 & 1;
-			cores[cpu->core / 64] |= 1ULL << cpu->core % 64;
+			series->has_core = true;
+			series->core = cpu->core;
+			series_mark_duplicate(series, cores);
 		}
 		if (!planned->problem && copy_terms(plan, planned, layout, series))
 			return -ENOMEM;

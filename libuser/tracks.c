@@ -15,6 +15,7 @@ struct track {
 	uint32_t flags;
 	uint64_t value;
 	uint64_t since_ns;
+	uint64_t base; /* where its total starts */
 	/* Its last reading, and the one before. */
 	uint64_t read, before;
 	uint64_t read_ns, before_ns;
@@ -161,6 +162,8 @@ static int add_track(struct tracks *tracks, const struct entry *entry)
 
 	if (entry->kind >= TRACK_CALLS)
 		return add_region(tracks, &like, entry->name);
+	if (!subset_has_counter(tracks->session, entry->name))
+		return 0;
 	return add_view(tracks, &like, arena_printf(arena, "sw:%s", entry->name),
 			arena_strndup(arena, entry->unit, SIZE_MAX)) ?
 		       0 :
@@ -268,6 +271,18 @@ int tracks_decode(struct tracks *tracks, struct uncadapt_value *values, int capa
 	return count;
 }
 
+void tracks_forget_totals(struct tracks *tracks)
+{
+	for (uint32_t i = 0; i < tracks->session->info.software_count; i++) {
+		const struct view *view = tracks->views[i];
+
+		view->track->since_ns = view->track->read_ns;
+		view->track->base = is_level(view->track->kind) ? 0 : view->track->read;
+		if (view->share)
+			*view->share = (struct share){ view->share->meter, view->share->before };
+	}
+}
+
 static const struct view *view_at(const struct tracks *tracks, uint32_t index)
 {
 	return tracks && index < tracks->session->info.software_count ? tracks->views[index] : NULL;
@@ -290,12 +305,14 @@ const struct uncadapt_series *tracks_series(const struct tracks *tracks, uint32_
 int tracks_total(const struct tracks *tracks, uint32_t index, struct uncadapt_value *value)
 {
 	const struct view *view = view_at(tracks, index);
+	uint64_t integer;
 
 	if (!view)
 		return -EINVAL;
+	integer = view->track->read - view->track->base;
 	fill(tracks, view, view->track->since_ns,
-	     view->share ? share_total(view->share) : number_of(view->track, view->track->read),
-	     view->track->read, value);
+	     view->share ? share_total(view->share) : number_of(view->track, integer), integer,
+	     value);
 	if (view->track->flags & TRACK_SHORT)
 		value->flags |= UNCADAPT_SHORT;
 	return 0;

@@ -106,6 +106,7 @@ struct uncadapt_info {
 	/* See uncadapt_follow(). */
 	const char *variable; /* NAME=VALUE */
 	uint32_t software_count;
+	uint64_t skipped_ns; /* from the start to the first sample that uncadapt_resample() kept */
 };
 
 /* Returns a session's host, times and counts of ticks. */
@@ -295,6 +296,23 @@ int uncadapt_record(struct uncadapt_session *session, int fd, struct uncadapt_er
 int uncadapt_save(struct uncadapt_session *session, struct uncadapt_error *error);
 /* Opens a session whose values are drained from a recording. It needs no module. */
 struct uncadapt_session *uncadapt_replay(int fd, struct uncadapt_error *error);
+/*
+ * Leaves a replay with only these events and devices; NULL is all. @events may
+ * have shell patterns, and "sw:NAME" chooses among the software counters. Call
+ * it right after uncadapt_replay(): events and series are numbered anew.
+ */
+int uncadapt_select(struct uncadapt_session *session, const char *events, const char *devices,
+		    struct uncadapt_error *error);
+/*
+ * Leaves a replay, and its totals, with the time from the first sample at or
+ * after @from_ns to the first at or after @to_ns. Both count from its start.
+ * Values are joined up to the first sample of each @period_ns from @from_ns on,
+ * or with 0 not at all. A ratio is formed from sums, and gets in @integer its
+ * weight in a mean. A level is invalid for a time offline, like the rest. Call it
+ * before the first value.
+ */
+int uncadapt_resample(struct uncadapt_session *session, int64_t from_ns, int64_t to_ns,
+		      uint64_t period_ns, struct uncadapt_error *error);
 
 /*
  * Tables: what the machine offers, and what its registers hold now.

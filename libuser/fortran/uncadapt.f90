@@ -23,6 +23,7 @@ module uncadapt_c
     integer(c_int32_t) :: event_count, series_count, finished, truncated
     type(c_ptr) :: variable
     integer(c_int32_t) :: software_count
+    integer(c_int64_t) :: skipped_ns
   end type
 
   type, bind(c) :: c_event_t
@@ -161,6 +162,20 @@ module uncadapt_c
       type(c_ptr), value :: session
       integer(c_int64_t), value :: stride
     end subroutine
+    integer(c_int) function c_select(session, events, devices, error) &
+        bind(c, name='uncadapt_select')
+      import
+      type(c_ptr), value :: session
+      character(kind=c_char), intent(in), optional :: events(*), devices(*)
+      type(c_error_t), intent(inout) :: error
+    end function
+    integer(c_int) function c_resample(session, from_ns, to_ns, period_ns, error) &
+        bind(c, name='uncadapt_resample')
+      import
+      type(c_ptr), value :: session
+      integer(c_int64_t), value :: from_ns, to_ns, period_ns
+      type(c_error_t), intent(inout) :: error
+    end function
     integer(c_int) function c_follow(session, counters, error) bind(c, name='uncadapt_follow')
       import
       type(c_ptr), value :: session
@@ -398,7 +413,7 @@ module uncadapt
   public :: uncadapt_info, uncadapt_notice, uncadapt_event, uncadapt_series
   public :: uncadapt_value_t, uncadapt_drain, uncadapt_wait, uncadapt_fd
   public :: uncadapt_sink, uncadapt_drain_in_thread, uncadapt_series_total, uncadapt_event_total
-  public :: uncadapt_event_lap, uncadapt_thin
+  public :: uncadapt_event_lap, uncadapt_thin, uncadapt_select, uncadapt_resample
   public :: uncadapt_follow, uncadapt_open_software
   public :: uncadapt_open_monitor, uncadapt_snapshot_new, uncadapt_snapshot_free
   public :: uncadapt_snapshot_now, uncadapt_snapshot_latest
@@ -453,7 +468,7 @@ module uncadapt
 
   type, public :: uncadapt_info_t
     character(:), allocatable :: host, chip, variable
-    integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns
+    integer(c_int64_t) :: period_ns, start_ns, end_ns, realtime_offset_ns, skipped_ns
     integer(c_int64_t) :: delivered, lost, missed, throttled
     integer :: event_count, series_count, software_count
     logical :: finished, truncated
@@ -684,6 +699,7 @@ contains
     info%truncated = raw%truncated /= 0
     call from_c(raw%variable, info%variable)
     info%software_count = raw%software_count
+    info%skipped_ns = raw%skipped_ns
   end subroutine
 
   ! The text is '' past the last one.
@@ -836,6 +852,33 @@ contains
     type(uncadapt_error_t), intent(out), optional :: error
 
     if (is_open(session%handle, error)) call c_thin(session%handle, int(max(stride, 1), c_int64_t))
+  end subroutine
+
+  subroutine uncadapt_select(session, events, devices, error)
+    type(uncadapt_session_t), intent(in) :: session
+    character(*), intent(in), optional :: events, devices
+    type(uncadapt_error_t), intent(out), optional :: error
+    character(kind=c_char), allocatable :: c_events(:), c_devices(:)
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(session%handle, error)) return
+    call to_c(events, c_events)
+    call to_c(devices, c_devices)
+    status = c_select(session%handle, c_events, c_devices, cause)
+    call conclude(status >= 0, cause, error)
+  end subroutine
+
+  subroutine uncadapt_resample(session, from_ns, to_ns, period_ns, error)
+    type(uncadapt_session_t), intent(in) :: session
+    integer(c_int64_t), intent(in) :: from_ns, to_ns, period_ns
+    type(uncadapt_error_t), intent(out), optional :: error
+    type(c_error_t) :: cause
+    integer :: status
+
+    if (.not. is_open(session%handle, error)) return
+    status = c_resample(session%handle, from_ns, to_ns, period_ns, cause)
+    call conclude(status >= 0, cause, error)
   end subroutine
 
   subroutine uncadapt_follow(session, counters, error)
