@@ -21,7 +21,7 @@ done
 fails "no command" 2 "--help" uncadapt
 fails "an unknown command" 2 "'stats'.*--help" uncadapt stats
 fails "a line break in the cause" 2 "'a\?b'" uncadapt "$(printf 'a\nb')"
-fails "another command's option" 2 "'-e'" uncadapt report -e power.package x
+fails "another command's option" 2 "'-e'" uncadapt list -e power.package
 fails "a format for record" 2 "'--csv'" uncadapt record --csv -o x
 fails "an option without its value" 2 "-e needs a value" uncadapt stat -e
 fails "two formats" 2 "--json" uncadapt stat --csv --json

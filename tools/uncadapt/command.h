@@ -6,8 +6,22 @@
 #include <stdint.h>
 
 #include "printer.h"
+#include "timeline.h"
+
+/* The most that --from and --to take: 31 years. */
+#define MAX_TIME_NS 1'000'000'000'000'000'000LL
 
 struct job;
+
+/* A format, as "report" writes it. */
+struct conversion {
+	converter_constructor *new; /* NULL if this build lacks it */
+	const char *absence; /* what to say then */
+	bool has_totals;
+	bool is_drawn; /* it needs the gaps and weights that uncadapt_resample() gives */
+	bool is_for_browser;
+	bool makes_directory;
+};
 
 struct options {
 	char *events; /* every -e, joined; or NULL */
@@ -19,7 +33,10 @@ struct options {
 	const char *name; /* --name; or NULL */
 	char *output; /* -o, expanded; or NULL */
 	uint64_t period_ns; /* 0 without -I */
+	int64_t from_ns; /* --from, or 0 */
+	int64_t to_ns; /* --to, or 0 */
 	printer_constructor format; /* NULL for the command's own table */
+	const struct conversion *conversion; /* the same choice, for "report" */
 	char **operands; /* ends with NULL */
 	char **job_line; /* the command to run, likewise; or NULL */
 	struct job *job; /* that command, ready to run */
@@ -36,6 +53,7 @@ struct command {
 	const char *required_operand; /* what to ask for if there is none; NULL if optional */
 	int max_operands;
 	bool has_formats;
+	bool reads_recordings; /* takes --from, --to, and the formats that have no printer */
 	bool has_grant; /* takes --name, --user, --group and --cpus */
 	bool runs_job; /* the first operand ends the options, and starts a command line */
 	bool runs_job_after_dashes; /* has operands of its own, and a command line after -- */

@@ -4,9 +4,16 @@
 
 #include "rows.h"
 
+#define HEADING "time_s,device,event,value,unit,host\n"
+
 struct csv {
 	struct printer printer;
 	struct rows *rows;
+};
+
+struct csv_converter {
+	struct converter converter;
+	struct rows **rows;
 };
 
 static char *field(const char *text)
@@ -66,7 +73,34 @@ struct printer *csv_new(const struct uncadapt_session *session, struct output *o
 	struct csv *csv = xcalloc(1, sizeof(*csv));
 
 	csv->printer = (struct printer){ session, output, csv_values, csv_finish };
-	csv->rows = rows_new(session, "", describe);
-	output_printf(output, "time_s,device,event,value,unit,host\n");
+	csv->rows = rows_new(session, &uncadapt_info(session)->start_ns, "", describe);
+	output_printf(output, HEADING);
 	return &csv->printer;
+}
+
+static void convert(struct converter *converter, const struct recording *recording,
+		    const struct uncadapt_value *values, int count)
+{
+	struct rows *rows = ((struct csv_converter *)converter)
+				    ->rows[recording - converter->timeline->recordings];
+
+	for (int i = 0; i < count; i++)
+		rows_print(rows, converter->output, "", &values[i]);
+}
+
+static void finish_conversion(struct converter *converter)
+{
+	rows_free_each(((struct csv_converter *)converter)->rows);
+	free(converter);
+}
+
+struct converter *csv_converter_new(struct converter base, const char *)
+{
+	struct csv_converter *csv = xcalloc(1, sizeof(*csv));
+
+	base.values = convert;
+	base.finish = finish_conversion;
+	*csv = (struct csv_converter){ base, rows_new_each(base.timeline, "", describe) };
+	output_printf(base.output, HEADING);
+	return &csv->converter;
 }

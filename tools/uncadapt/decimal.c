@@ -40,6 +40,11 @@ char *decimal_seconds(char *text, int64_t ns)
 	return put_fixed(text, ns < 0 ? -(uint64_t)ns : (uint64_t)ns, 9);
 }
 
+char *decimal_microseconds(char *text, uint64_t ns)
+{
+	return put_fixed(text, ns, 3);
+}
+
 char *decimal_real(char *text, double value)
 {
 	double size = fabs(value), scale = 1;

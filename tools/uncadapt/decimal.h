@@ -12,6 +12,8 @@
 char *decimal_integer(char *text, uint64_t value);
 /* With nine decimals. */
 char *decimal_seconds(char *text, int64_t ns);
+/* With three decimals. */
+char *decimal_microseconds(char *text, uint64_t ns);
 /* A finite value, to ten significant digits or to the unit, whichever is finer. */
 char *decimal_real(char *text, double value);
 

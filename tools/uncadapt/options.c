@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: BSD-3-Clause
 #include <getopt.h>
+#include <math.h>
 #include <string.h>
 
+#include "../report/formats.h"
 #include "command.h"
 #include "path.h"
 
@@ -9,9 +11,12 @@ static const struct {
 	char letter;
 	const char *argument;
 	const char *help;
+	const char *recorded; /* the help for a recording, if that differs */
 } short_options[] = {
-	{ 'e', "EVENTS", "a comma list (see 'uncadapt list'); default: the useful ones here" },
-	{ 'd', "DEVICES", "such as node0,cpu2-5; default: every node, and this cpuset's CPUs" },
+	{ 'e', "EVENTS", "a comma list (see 'uncadapt list'); default: the useful ones here",
+	  "a comma list, which may have patterns such as 'power.*'" },
+	{ 'd', "DEVICES", "such as node0,cpu2-5; default: every node, and this cpuset's CPUs",
+	  "such as node0,cpu2-5" },
 	{ 'I', "PERIOD", "such as 50us, 10ms or 1s" },
 	{ 'o', "FILE", "%h is the host, %j the job, %r the rank; - is standard output" },
 };
@@ -20,9 +25,32 @@ static const struct {
 	const char *name;
 	printer_constructor constructor;
 	const char *help;
+	struct conversion conversion;
 } formats[] = {
-	{ "csv", csv_new, "time_s,device,event,value,unit,host, in base units" },
-	{ "json", json_new, "one JSON document, with a value on each line" },
+	{ "csv",
+	  csv_new,
+	  "time_s,device,event,value,unit,host, in base units",
+	  { csv_converter_new } },
+	{ "json",
+	  json_new,
+	  "one JSON document, with a value on each line",
+	  { json_converter_new } },
+	{ "html",
+	  NULL,
+	  "one page of zoomable timelines, which works offline",
+	  { html_new,
+	    "this uncadapt was built without uPlot, which --html needs; run 'make uplot' and build it again",
+	    .has_totals = true, .is_drawn = true, .is_for_browser = true } },
+	{ "perfetto",
+	  NULL,
+	  "counter tracks for Perfetto's viewer",
+	  { perfetto_new, .is_drawn = true, .is_for_browser = true } },
+	{ "otf2",
+	  NULL,
+	  "a trace for Vampir, in the directory that -o names",
+	  { otf2_new,
+	    "this uncadapt was built without libotf2, which --otf2 needs; install libopen-trace-format2-dev and build it again",
+	    .is_drawn = true, .makes_directory = true } },
 };
 
 /* What getopt_long() returns for long options; for a format, plus its index in formats[]. */
@@ -31,6 +59,8 @@ enum {
 	OPTION_USER,
 	OPTION_GROUP,
 	OPTION_CPUS,
+	OPTION_FROM,
+	OPTION_TO,
 	FIRST_FORMAT,
 };
 
@@ -54,6 +84,22 @@ void list_append(char **list, const char *item)
 
 	free(*list);
 	*list = longer;
+}
+
+/* Unlike a period, it may be 0, longer than a day, or in bare seconds as time_s is. */
+static int take_time(int64_t *ns, const struct command *command, const char *text)
+{
+	char *unit;
+	const double seconds = strtod(text, &unit);
+	const bool is_in_seconds = !*unit || !strcasecmp(unit, "s");
+	uint64_t period_ns = 0;
+
+	if (unit == text || !(seconds >= 0 && seconds * NS_PER_S <= MAX_TIME_NS) ||
+	    (!is_in_seconds && seconds && uncadapt_parse_period(text, &period_ns, NULL)))
+		return usage_error(command,
+				   "'%s' is not a time from the start, such as 90s or 250ms", text);
+	*ns = is_in_seconds ? llround(seconds * NS_PER_S) : (int64_t)period_ns;
+	return 0;
 }
 
 static int take_option(struct options *options, const struct command *command, int option,
@@ -94,6 +140,12 @@ static int take_option(struct options *options, const struct command *command, i
 	case OPTION_CPUS:
 		list_append(&options->cpus, optarg);
 		return 0;
+	case OPTION_FROM:
+		return take_time(&options->from_ns, command, optarg);
+	case OPTION_TO:
+		if (take_time(&options->to_ns, command, optarg))
+			return EXIT_USAGE;
+		return options->to_ns ? 0 : usage_error(command, "--to %s leaves nothing", optarg);
 	case ':':
 		if (optopt >= OPTION_NAME)
 			return usage_error(command, "%s needs a value", word);
@@ -103,11 +155,12 @@ static int take_option(struct options *options, const struct command *command, i
 			return usage_error(command, "unknown option '-%c'", optopt);
 		return usage_error(command, "unknown option '%s'", word);
 	default:
-		if (options->format &&
-		    options->format != formats[option - FIRST_FORMAT].constructor)
+		if (options->conversion &&
+		    options->conversion != &formats[option - FIRST_FORMAT].conversion)
 			return usage_error(command, "%s is a second format, and one is the limit",
 					   word);
 		options->format = formats[option - FIRST_FORMAT].constructor;
+		options->conversion = &formats[option - FIRST_FORMAT].conversion;
 		return 0;
 	}
 }
@@ -156,9 +209,14 @@ static int cut_off_job(struct options *options, int argc, char **argv)
 	return argc;
 }
 
+static bool takes_format(const struct command *command, size_t index)
+{
+	return formats[index].constructor ? command->has_formats : command->reads_recordings;
+}
+
 int options_parse(struct options *options, const struct command *command, int argc, char **argv)
 {
-	struct option long_options[ARRAY_SIZE(formats) + ARRAY_SIZE(grant_options) + 2] = {
+	struct option long_options[ARRAY_SIZE(formats) + ARRAY_SIZE(grant_options) + 4] = {
 		{ "help", no_argument, NULL, 'h' },
 	};
 	struct option *next = long_options + 1;
@@ -167,9 +225,14 @@ int options_parse(struct options *options, const struct command *command, int ar
 
 	if (command->runs_job_after_dashes)
 		argc = cut_off_job(options, argc, argv);
-	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++)
-		*next++ = (struct option){ formats[i].name, no_argument, NULL,
-					   FIRST_FORMAT + (int)i };
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (takes_format(command, i))
+			*next++ = (struct option){ formats[i].name, no_argument, NULL,
+						   FIRST_FORMAT + (int)i };
+	if (command->reads_recordings) {
+		*next++ = (struct option){ "from", required_argument, NULL, OPTION_FROM };
+		*next++ = (struct option){ "to", required_argument, NULL, OPTION_TO };
+	}
 	for (size_t i = 0; command->has_grant && i < ARRAY_SIZE(grant_options); i++)
 		*next++ = (struct option){ grant_options[i].name, required_argument, NULL,
 					   grant_options[i].value };
@@ -206,11 +269,20 @@ void options_describe(struct output *output, const struct command *command)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(short_options); i++) {
 		if (strchr(command->letters, short_options[i].letter))
-			output_printf(output, "  -%c %-8s %s\n", short_options[i].letter,
-				      short_options[i].argument, short_options[i].help);
+			output_printf(
+				output, "  -%c %-8s %s\n", short_options[i].letter,
+				short_options[i].argument,
+				(command->reads_recordings ? short_options[i].recorded : NULL) ?:
+					short_options[i].help);
 	}
-	for (size_t i = 0; command->has_formats && i < ARRAY_SIZE(formats); i++)
-		output_printf(output, "  --%-9s %s\n", formats[i].name, formats[i].help);
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		if (takes_format(command, i))
+			output_printf(output, "  --%-9s %s\n", formats[i].name, formats[i].help);
+	if (command->reads_recordings)
+		output_printf(
+			output,
+			"  --from TIME from the start of the earliest recording, such as 90s or 250ms\n"
+			"  --to TIME   likewise; default: the end\n");
 	for (size_t i = 0; command->has_grant && i < ARRAY_SIZE(grant_options); i++)
 		output_printf(output, "  --%s %-*s %s\n", grant_options[i].name,
 			      8 - (int)strlen(grant_options[i].name), grant_options[i].argument,

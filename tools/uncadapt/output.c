@@ -28,15 +28,17 @@ struct output *output_standard(int fd)
 	return output_new(fd, fd == STDOUT_FILENO ? "standard output" : "standard error");
 }
 
-static int claim(const struct output *output, int input)
+static int claim(const struct output *output, const int *inputs, size_t count)
 {
 	struct stat file, source;
 
 	if (fstat(output->fd, &file) || !S_ISREG(file.st_mode))
 		return 0;
-	if (input >= 0 && !fstat(input, &source) && source.st_dev == file.st_dev &&
-	    source.st_ino == file.st_ino)
-		return fail("%s is the recording being read; write to another file", output->name);
+	for (size_t i = 0; i < count; i++)
+		if (!fstat(inputs[i], &source) && source.st_dev == file.st_dev &&
+		    source.st_ino == file.st_ino)
+			return fail("%s is the recording being read; write to another file",
+				    output->name);
 	if (output->fd == STDOUT_FILENO)
 		return 0;
 	/* Any other error means a file system without locks, as some clusters have. */
@@ -51,6 +53,11 @@ static int claim(const struct output *output, int input)
 
 struct output *output_open(const char *path, int input)
 {
+	return output_open_beside(path, &input, input >= 0);
+}
+
+struct output *output_open_beside(const char *path, const int *inputs, size_t count)
+{
 	struct output *output;
 
 	if (!path || path_is_standard(path)) {
@@ -64,7 +71,7 @@ struct output *output_open(const char *path, int input)
 		}
 		output = output_new(fd, path);
 	}
-	if (!claim(output, input))
+	if (!claim(output, inputs, count))
 		return output;
 	output_close(output);
 	return NULL;

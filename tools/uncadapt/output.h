@@ -23,6 +23,8 @@ struct output *output_standard(int fd);
  * a descriptor whose file must not be written, or -1. Says why if it returns NULL.
  */
 struct output *output_open(const char *path, int input);
+/* The same for several inputs. */
+struct output *output_open_beside(const char *path, const int *inputs, size_t count);
 void output_write(struct output *output, const char *text, size_t length);
 void output_printf(struct output *output, const char *format, ...) __printf(2, 3);
 /* Continues a line that is @indent long, and breaks at blanks to keep within @width. */

@@ -14,5 +14,7 @@ int printer_drain(struct printer *printer, struct uncadapt_session *session,
 
 uint64_t run_duration_ns(const struct uncadapt_info *info)
 {
-	return info->end_ns > info->start_ns ? info->end_ns - info->start_ns : 0;
+	const uint64_t first_ns = info->start_ns + info->skipped_ns;
+
+	return info->end_ns > first_ns ? info->end_ns - first_ns : 0;
 }

@@ -22,12 +22,11 @@ typedef struct printer *(*printer_constructor)(const struct uncadapt_session *se
 
 struct printer *csv_new(const struct uncadapt_session *session, struct output *output);
 struct printer *json_new(const struct uncadapt_session *session, struct output *output);
-/* Tables for people: the whole run; each interval and then the whole run; a recording. */
+/* Tables for people: the whole run; each interval and then the whole run. */
 struct printer *totals_new(const struct uncadapt_session *session, struct output *output);
 struct printer *intervals_new(const struct uncadapt_session *session, struct output *output);
-struct printer *summary_new(const struct uncadapt_session *session, struct output *output);
 
-/* From the start to the newest sample. */
+/* From the start, or the span's, to the newest sample. */
 uint64_t run_duration_ns(const struct uncadapt_info *info);
 
 /* Drains one batch into @printer, which may be NULL. Returns as uncadapt_drain() does. */

@@ -18,6 +18,7 @@ struct row {
 struct rows {
 	const struct uncadapt_session *session;
 	const struct uncadapt_info *info;
+	const uint64_t *origin_ns;
 	const char *invalid;
 	row_describer *describe;
 	char *line; /* a line is written whole, since the job may share the output */
@@ -26,12 +27,12 @@ struct rows {
 	uint32_t count;
 };
 
-struct rows *rows_new(const struct uncadapt_session *session, const char *invalid,
-		      row_describer *describe)
+struct rows *rows_new(const struct uncadapt_session *session, const uint64_t *origin_ns,
+		      const char *invalid, row_describer *describe)
 {
 	struct rows *rows = xcalloc(1, sizeof(*rows));
 
-	*rows = (struct rows){ session, uncadapt_info(session), invalid, describe };
+	*rows = (struct rows){ session, uncadapt_info(session), origin_ns, invalid, describe };
 	return rows;
 }
 
@@ -66,7 +67,7 @@ void rows_print(struct rows *rows, struct output *output, const char *lead,
 		add_new_series(rows);
 	row = &rows->series[value->series];
 	end = mempcpy(rows->line, lead, strnlen(lead, MAX_LEAD));
-	end = decimal_seconds(end, (int64_t)(value->time_ns - rows->info->start_ns));
+	end = decimal_seconds(end, (int64_t)(value->time_ns - *rows->origin_ns));
 	end = mempcpy(end, row->text.before_value, row->before_length);
 	if (!(value->flags & UNCADAPT_VALID) || !isfinite(value->value))
 		end = stpcpy(end, rows->invalid);
@@ -89,4 +90,22 @@ void rows_free(struct rows *rows)
 	free(rows->series);
 	free(rows->line);
 	free(rows);
+}
+
+struct rows **rows_new_each(const struct timeline *timeline, const char *invalid,
+			    row_describer *describe)
+{
+	struct rows **each = xcalloc(timeline->count + 1, sizeof(*each));
+
+	for (uint32_t i = 0; i < timeline->count; i++)
+		each[i] = rows_new(timeline->recordings[i].session,
+				   &timeline->recordings[i].origin_ns, invalid, describe);
+	return each;
+}
+
+void rows_free_each(struct rows **each)
+{
+	for (struct rows **rows = each; *rows; rows++)
+		rows_free(*rows);
+	free(each);
 }

@@ -4,6 +4,7 @@
 #define TOOL_ROWS_H
 
 #include "printer.h"
+#include "timeline.h"
 
 /* A line is its time, @before_value, the value and @after_value. */
 struct row_text {
@@ -17,12 +18,17 @@ struct rows;
 typedef struct row_text row_describer(const char *device, const struct uncadapt_event *event,
 				      const char *host);
 
-/* @invalid stands for a value that is not valid. */
-struct rows *rows_new(const struct uncadapt_session *session, const char *invalid,
-		      row_describer *describe);
+/* Times count from *@origin_ns. @invalid stands for a value that is not valid. */
+struct rows *rows_new(const struct uncadapt_session *session, const uint64_t *origin_ns,
+		      const char *invalid, row_describer *describe);
 /* Prints @lead, which must be short, and the line. */
 void rows_print(struct rows *rows, struct output *output, const char *lead,
 		const struct uncadapt_value *value);
 void rows_free(struct rows *rows);
+
+/* One for each recording, by its index. */
+struct rows **rows_new_each(const struct timeline *timeline, const char *invalid,
+			    row_describer *describe);
+void rows_free_each(struct rows **each);
 
 #endif

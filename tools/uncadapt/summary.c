@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: BSD-3-Clause
 /* The table of "report": what a recording is, and how each series ranged. */
 #include <inttypes.h>
+#include <string.h>
 #include <time.h>
 
 #include "grid.h"
 #include "table.h"
+#include "timeline.h"
 
 /* Over the valid intervals of one series. */
 struct range {
@@ -14,22 +16,24 @@ struct range {
 	uint64_t count;
 };
 
-struct summary {
-	struct printer printer;
-	struct range ranges[];
+struct summaries {
+	struct converter converter;
+	struct range *ranges[]; /* by recording, then by series */
 };
 
-static void summary_values(struct printer *printer, const struct uncadapt_value *values, int count)
+static void add_values(struct converter *converter, const struct recording *recording,
+		       const struct uncadapt_value *values, int count)
 {
-	const uint32_t series_count = uncadapt_info(printer->session)->series_count;
-	struct summary *summary = (struct summary *)printer;
+	const uint32_t series_count = recording->info->series_count;
+	struct range *ranges = ((struct summaries *)converter)
+				       ->ranges[recording - converter->timeline->recordings];
 
 	for (const struct uncadapt_value *value = values; value < values + count; value++) {
 		struct range *range;
 
 		if (!(value->flags & UNCADAPT_VALID) || value->series >= series_count)
 			continue;
-		range = &summary->ranges[value->series];
+		range = &ranges[value->series];
 		if (!range->count || value->value < range->min.value)
 			range->min = *value;
 		if (!range->count || value->value > range->max.value)
@@ -44,6 +48,7 @@ static void print_description(const struct uncadapt_info *info, struct output *o
 	const time_t seconds = (time_t)((info->start_ns + info->realtime_offset_ns) / NS_PER_S);
 	const struct quantity duration = quantity_duration(run_duration_ns(info));
 	const struct quantity period = quantity_duration(info->period_ns);
+	const struct quantity skipped = quantity_duration(info->skipped_ns);
 	char start[64] = "unknown";
 	struct tm local;
 
@@ -53,6 +58,8 @@ static void print_description(const struct uncadapt_info *info, struct output *o
 	table_line(output, "chip      %s", info->chip);
 	table_line(output, "start     %s", start);
 	table_line(output, "period    %s%s", period.number, period.unit);
+	if (info->skipped_ns)
+		table_line(output, "skipped   %s%s", skipped.number, skipped.unit);
 	table_line(output, "duration  %s%s", duration.number, duration.unit);
 	table_line(output, "ticks     %" PRIu64 " delivered, %" PRIu64 " lost, %" PRIu64 " missed",
 		   info->delivered, info->lost, info->missed);
@@ -80,10 +87,10 @@ static void add_row(struct grid *grid, const struct uncadapt_event *event, const
 	grid_quantity(grid, event_accumulates(event) ? quantity_accumulated(event, total) : none);
 }
 
-static void print_events(const struct summary *summary)
+static void print_events(const struct uncadapt_session *session, const struct range *ranges,
+			 struct output *output)
 {
 	static const char *const headings[] = { "event", "device", "mean", "min", "max", "total" };
-	const struct uncadapt_session *session = summary->printer.session;
 	struct grid *grid = grid_new(ARRAY_SIZE(headings), 2);
 	struct uncadapt_value total;
 
@@ -97,32 +104,95 @@ static void print_events(const struct summary *summary)
 
 			if (!uncadapt_series_total(session, series, &total))
 				add_row(grid, event, uncadapt_series(session, series)->device,
-					&total, &summary->ranges[series]);
+					&total, &ranges[series]);
 		}
 		if (event->series_count > 1 && !uncadapt_event_total(session, i, &total))
 			add_row(grid, event, "all", &total, NULL);
 	}
-	output_printf(summary->printer.output, "\n");
-	grid_finish(grid, summary->printer.output);
+	output_printf(output, "\n");
+	grid_finish(grid, output);
 }
 
-static void summary_finish(struct printer *printer)
+/* As an amount, for the event of that name. It is invalid if the recording has none. */
+static struct uncadapt_value amount_in(const struct recording *recording, const char *name)
 {
-	const struct uncadapt_info *info = uncadapt_info(printer->session);
-	struct summary *summary = (struct summary *)printer;
+	struct uncadapt_value total = {};
 
-	print_description(info, printer->output);
-	if (info->event_count)
-		print_events(summary);
-	table_finish(printer->session, printer->output);
-	free(summary);
+	for (uint32_t i = 0; i < recording->info->event_count; i++) {
+		const struct uncadapt_event *event = uncadapt_event(recording->session, i);
+
+		if (strcasecmp(event->name, name) ||
+		    uncadapt_event_total(recording->session, i, &total))
+			continue;
+		if (event->kind == UNCADAPT_RATE)
+			total.value *= (double)total.interval_ns / NS_PER_S;
+	}
+	return total;
 }
 
-struct printer *summary_new(const struct uncadapt_session *session, struct output *output)
+static void print_job(const struct timeline *timeline, struct output *output)
 {
-	const uint32_t count = uncadapt_info(session)->series_count;
-	struct summary *summary = xcalloc(1, sizeof(*summary) + count * sizeof(struct range));
+	const struct recording *first = timeline->recordings;
+	struct grid *grid = grid_new(2, 1);
 
-	summary->printer = (struct printer){ session, output, summary_values, summary_finish };
-	return &summary->printer;
+	grid_text(grid, "all hosts");
+	grid_text(grid, "total");
+	for (uint32_t i = 0; i < first->info->event_count; i++) {
+		const struct uncadapt_event *event = uncadapt_event(first->session, i);
+		const struct uncadapt_event amount = { .unit = event->total_unit,
+						       .is_integer = event->is_integer };
+		struct uncadapt_value sum = { .flags = UNCADAPT_VALID };
+
+		if (!event_accumulates(event))
+			continue;
+		for (uint32_t n = 0; n < timeline->count; n++) {
+			const struct uncadapt_value part = amount_in(first + n, event->name);
+
+			sum.value += part.value;
+			sum.integer += part.integer;
+			sum.flags &= part.flags | ~UNCADAPT_VALID;
+			sum.flags |= part.flags & UNCADAPT_PARTIAL;
+		}
+		grid_text(grid, event->name);
+		grid_quantity(grid, quantity_of(&amount, &sum));
+	}
+	output_printf(output, "\n");
+	grid_finish(grid, output);
+}
+
+static void finish(struct converter *converter)
+{
+	struct summaries *summaries = (struct summaries *)converter;
+	const struct timeline *timeline = converter->timeline;
+	struct output *output = converter->output;
+
+	for (uint32_t i = 0; i < timeline->count; i++) {
+		const struct recording *recording = &timeline->recordings[i];
+
+		output_printf(output, "%s", i ? "\n" : "");
+		print_description(recording->info, output);
+		if (recording->info->event_count)
+			print_events(recording->session, summaries->ranges[i], output);
+		table_finish(recording->session, output);
+		free(summaries->ranges[i]);
+	}
+	if (timeline->count > 1 && !timeline->repeats_host &&
+	    timeline->recordings->info->event_count)
+		print_job(timeline, output);
+	free(summaries);
+}
+
+struct converter *summaries_new(struct converter base, const char *)
+{
+	const uint32_t count = base.timeline->count;
+	struct summaries *summaries =
+		xcalloc(1, sizeof(*summaries) + count * sizeof(struct range *));
+
+	base.values = add_values;
+	base.finish = finish;
+	summaries->converter = base;
+	for (uint32_t i = 0; i < count; i++)
+		summaries->ranges[i] = xcalloc(base.timeline->recordings[i].info->series_count,
+					       sizeof(struct range));
+	return &summaries->converter;
 }

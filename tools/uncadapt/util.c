@@ -5,6 +5,7 @@
 #include "util.h"
 
 static const char *line_start = "";
+static const char *subject;
 
 void say(const char *format, ...)
 {
@@ -14,6 +15,12 @@ void say(const char *format, ...)
 	va_start(arguments, format);
 	message = xvasprintf(format, arguments);
 	va_end(arguments);
+	if (subject) {
+		char *const bare = message;
+
+		message = xasprintf("%s: %s", subject, bare);
+		free(bare);
+	}
 	fprintf(stderr, "%suncadapt: %s\n", line_start, make_printable(message));
 	free(message);
 }
@@ -21,6 +28,11 @@ void say(const char *format, ...)
 void say_as_comments(void)
 {
 	line_start = "# ";
+}
+
+void say_about(const char *name)
+{
+	subject = name;
 }
 
 char *make_printable(char *text)

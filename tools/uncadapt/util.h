@@ -26,6 +26,8 @@ void say(const char *format, ...) __printf(1, 2);
 #define fail(...) (say(__VA_ARGS__), EXIT_FAILURE)
 /* Starts later lines with "# ", for when standard error carries CSV or JSON. */
 void say_as_comments(void);
+/* Puts @name in front of later messages, or with NULL nothing. */
+void say_about(const char *name);
 
 /* Replaces control characters, which could break a line or drive the terminal. Returns @text. */
 char *make_printable(char *text);
