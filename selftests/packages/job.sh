@@ -34,6 +34,9 @@ ktap_ok "record" as_user uncadapt record -I 1ms -e power.package,mem.read -o /tm
 ktap_ok "report" as_user uncadapt report /tmp/run.unc --csv -o "$csv"
 ktap_within "the recording's power" "$(mean node1 power.package)" 85
 ktap_within "and bandwidth" "$(mean node0 mem.read)" 20e9
+for format in html otf2; do
+	ktap_ok "--$format is built in" as_user uncadapt report /tmp/run.unc "--$format" -o "/tmp/$format"
+done
 ktap_ok "doctor finds no fault" as_user uncadapt doctor
 
 # DKMS's part of the removal is tested on the host, where depmod is fast.
