@@ -57,3 +57,4 @@ check: guest
 include selftests/site/Makefile
 -include $(TEST_PROGRAMS:=.d)
 include selftests/bench/Makefile
+include selftests/manual/Makefile
