@@ -2,6 +2,7 @@
 /*
  * A grant of one thread shows no more of its sibling than a floor allows.
  * machines: zen4
+ * kernels: newest
  */
 #include "grant.h"
 

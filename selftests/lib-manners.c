@@ -2,6 +2,7 @@
 /*
  * The library leaves the program that it is part of as it found it, and explains its failures.
  * machines: haswell
+ * kernels: newest
  */
 #include <dirent.h>
 #include <linux/seccomp.h>

@@ -2,6 +2,7 @@
 /*
  * Many programs count the same events on four counters, and a fifth event says who has them.
  * machines: haswell
+ * kernels: newest
  */
 #include <signal.h>
 #include <sys/prctl.h>

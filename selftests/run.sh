@@ -71,10 +71,14 @@ run_on_host() {
 
 # A test that takes the guest down is blamed for it, and the rest get a new guest.
 run_in_guest() {
-	local dir=$results/$1 name
+	local dir=$results/$1 name may_reboot=1
 
 	until selftests/vm/run.sh -m "${1%@*}" -k "${1#*@}" -s "$dir" -l "$dir/console" -- \
 		selftests/vm/tests.sh &>"$dir/boot"; do
+		# On a loaded host, Linux now and then dies under QEMU before anything of ours runs.
+		if ! grep -qs 'guest is up' "$dir/console" && ((may_reboot--)); then
+			continue
+		fi
 		while read -r name _; do
 			[ ! -e "$dir/$name.status" ] || continue
 			cat "$dir/boot" >>"$dir/$name.out"

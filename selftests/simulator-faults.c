@@ -2,6 +2,7 @@
 /*
  * The simulator's controls do what other tests count on, seen through msr(4), sysfs and perf.
  * machines: haswell
+ * kernels: newest
  */
 #include <linux/perf_event.h>
 #include <stdint.h>

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # An ordinary user's recorder has a command's counters on the hardware's ticks.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/sim.sh
 . selftests/lib/tool.sh

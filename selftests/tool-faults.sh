@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Hardware that is absent or broken is named, and never reads as 0.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

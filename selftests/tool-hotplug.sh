@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # CPUs that are offline, or go offline during a run.
 # machines: haswell
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 . selftests/lib/sim.sh

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: BSD-3-Clause
 # Under a hypervisor whose unknown registers read 0, energy is unavailable, and never 0 W.
 # machines: vm
+# kernels: newest
 . selftests/lib/ktap.sh
 . selftests/lib/tool.sh
 
