@@ -9,9 +9,9 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/mman.h>
-#include <sys/pidfd.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "error.h"
@@ -169,7 +169,7 @@ static void admit(struct intake *intake, struct subject *subject)
 	subject->next = NULL;
 	*intake->end = subject;
 	intake->end = &subject->next;
-	subject->fd = pidfd_open((pid_t)subject->pid, 0);
+	subject->fd = (int)syscall(SYS_pidfd_open, (pid_t)subject->pid, 0);
 	if (subject->fd < 0 && errno == ESRCH) {
 		end(intake, subject);
 		return;

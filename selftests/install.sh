@@ -14,7 +14,7 @@ done
 
 # shellcheck disable=SC2317
 staged_make() {
-	MAKEFLAGS='' make O="$TMPDIR/build" KDIR="$kernel/build" PREFIX="$prefix" DESTDIR="$root" "$@"
+	CFLAGS=-O0 MAKEFLAGS='' make O="$TMPDIR/build" KDIR="$kernel/build" PREFIX="$prefix" DESTDIR="$root" "$@"
 }
 
 ktap_ok "make install" staged_make install

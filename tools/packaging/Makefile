@@ -8,6 +8,7 @@ DIST := uncore-adapt-$(VERSION)
 DKMS_DIR ?= /usr/src/$(DIST)
 PACKAGE_DIR := $(abspath $(O))/packages
 DIST_DIR := $(PACKAGE_DIR)/$(DIST)
+OTF2_LICENSE ?= /usr/share/doc/libopen-trace-format2-dev/copyright
 DIST_UPLOT_DIR = $(DIST_DIR)/$(NPM_DIR)/node_modules/uplot
 DIST_FILES := CHANGELOG.md Documentation Kbuild LICENSE Makefile README.md kmod libuser selftests tools
 
@@ -39,6 +40,10 @@ dist: $(if $(filter command environment,$(origin UPLOT_DIR) $(origin WITH_UPLOT)
 			>>$(DIST_DIR)/LICENSE; \
 	else \
 		echo "There is no uPlot in $(UPLOT_DIR), so the packages will lack report --html" >&2; \
+	fi
+	if [ '$(WITH_OTF2)' = yes ] && [ -e $(OTF2_LICENSE) ]; then \
+		{ printf '\nlibotf2, in uncadapt report --otf2:\n\n' && cat $(OTF2_LICENSE); } \
+			>>$(DIST_DIR)/LICENSE; \
 	fi
 	cp $(DIST_DIR)/LICENSE $(DIST_DIR)/debian/copyright
 	cp tools/packaging/uncore-adapt.spec.in $(DIST_DIR)/uncore-adapt.spec

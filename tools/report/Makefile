@@ -45,9 +45,6 @@ $(NPM_DIR)/installed: tools/report/package-lock.json
 $(NPM_DIR)/test/installed: tools/report/package-lock.json
 	$(call npm_ci,$(@D),--include=dev)
 
-# They build a copy of the tree, which has no uPlot of its own.
-deb rpm: override export UPLOT_DIR := $(abspath $(UPLOT_DIR))
-
 guest: $(if $(shell command -v npm),uplot)
 
 RECORDING_MAKER := $(O)/selftests/report/make-recording
