@@ -57,8 +57,7 @@ static void print_lines(struct work_struct *unused)
 	struct llist_node *oldest = llist_reverse_order(llist_del_all(&lines));
 	struct line *line, *next;
 
-	llist_for_each_entry_safe(line, next, oldest, node)
-	{
+	llist_for_each_entry_safe(line, next, oldest, node) {
 		print_line(line);
 		kfree(line);
 	}

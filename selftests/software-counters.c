@@ -116,15 +116,13 @@ static void test_timer(void)
 		"a timer reads in nanoseconds");
 }
 
-/* As a profiler of allocations does. */
+/* It counts, as a profiler of allocations does. This test is too short to need the memory back. */
 static uint32_t frees;
-void __libc_free(void *pointer);
 
-void free(void *pointer)
+void free(void *)
 {
 	if (frees)
 		uncadapt_counter_add(frees, 1);
-	__libc_free(pointer);
 }
 
 static bool child_passes(bool (*check)(void))

@@ -53,11 +53,13 @@ static struct outcome replay(const uint8_t *bytes, size_t size, bool follows, in
 /* The header of the first chunk of records. */
 static size_t find_records(struct chunk_header *header)
 {
-	for (size_t offset = sizeof(struct file_header);;
-	     offset += sizeof(*header) + header->size) {
+	size_t offset = sizeof(struct file_header);
+
+	for (;;) {
 		memcpy(header, file + offset, sizeof(*header));
 		if (header->type == CHUNK_RECORDS)
 			return offset;
+		offset += sizeof(*header) + header->size;
 	}
 }
 

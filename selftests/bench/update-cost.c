@@ -17,18 +17,17 @@ static void *papi_counter;
 static long updates;
 static pthread_barrier_t barrier;
 
-/* The compiler must fetch the handle and the thread's slots for each update. */
-#define LOOP(name, update)                                             \
-	static void name(void)                                         \
-	{                                                              \
-		_Pragma("GCC unroll 1") for (long i = updates; i; i--) \
-		{                                                      \
-			update;                                        \
-			asm volatile("" ::: "memory");                 \
-		}                                                      \
+/* The compiler must fetch the handle and the thread's slots for each update, and unroll nothing. */
+#define LOOP(name, update)                                       \
+	static void name(void)                                   \
+	{                                                        \
+		for (long i = updates; i; i--) {                 \
+			update;                                  \
+			asm volatile("" : "+r"(i) : : "memory"); \
+		}                                                \
 	}
 
-LOOP(nothing, )
+LOOP(nothing, (void)0)
 LOOP(add, uncadapt_counter_add(sum, 1))
 LOOP(set, uncadapt_counter_set(gauge, i))
 LOOP(lift, uncadapt_counter_raise(peak, i))

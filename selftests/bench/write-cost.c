@@ -10,8 +10,8 @@
 #define MISC_ENABLE 0x1a0
 #define NO_TURBO    (1ULL << 38)
 
-#define REPEATS	  8
-#define MAX_CPUS  256
+#define REPEATS	 8
+#define MAX_CPUS 256
 
 static int cpus, all, fds[MAX_CPUS];
 
