@@ -13,6 +13,7 @@
 #define MAX_THREADS 2
 
 static uint32_t sum, gauge, peak, timer;
+static thread_local uint32_t own; /* no other thread adds to it */
 static void *papi_counter;
 static long updates;
 static pthread_barrier_t barrier;
@@ -29,6 +30,7 @@ static pthread_barrier_t barrier;
 
 LOOP(nothing, (void)0)
 LOOP(add, uncadapt_counter_add(sum, 1))
+LOOP(apart, uncadapt_counter_add(own, 1))
 LOOP(set, uncadapt_counter_set(gauge, i))
 LOOP(lift, uncadapt_counter_raise(peak, i))
 LOOP(stop, uncadapt_timer_stop(timer, i))
@@ -41,7 +43,7 @@ static struct way {
 	double ns[ROUNDS][MAX_THREADS];
 } ways[] = {
 	{ "loop", nothing }, { "add", add },	   { "set", set },   { "raise", lift },
-	{ "timer", stop },   { "region", region }, { "papi", papi },
+	{ "timer", stop },   { "region", region }, { "papi", papi }, { "apart", apart },
 };
 
 #define WAYS (sizeof(ways) / sizeof(*ways))
@@ -56,6 +58,7 @@ static double now_ns(void)
 
 static void *work(void *thread)
 {
+	own = uncadapt_counter_declare(thread ? "second" : "first", NULL, UNCADAPT_SUM, NULL);
 	for (int round = 0; round < ROUNDS; round++) {
 		for (struct way *way = ways; way < ways + WAYS; way++) {
 			double start;
