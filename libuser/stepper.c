@@ -57,8 +57,11 @@ double stepper_span(struct stepper *stepper, uint64_t counts, bool moved, uint64
 	const uint64_t elapsed_ns = now_ns - stepper->since_ns;
 	const double window_ns =
 		moved ? fmin((double)(now_ns - previous_ns), ENERGY_STEP_NS) : ENERGY_STEP_NS;
+	/* An earlier step would have shown, so where the window allows two numbers, it is the lower. */
+	const bool was_still = !stepper->has_moved && previous_ns != stepper->since_ns;
 	double span_ns;
 
+	stepper->has_moved |= moved;
 	if (!(moved && counts >= MIN_COUNTS) && elapsed_ns < stepper->patience_ns)
 		return 0;
 	if (counts && !stepper->counts_per_step && previous_ns == stepper->since_ns &&
@@ -68,13 +71,15 @@ double stepper_span(struct stepper *stepper, uint64_t counts, bool moved, uint64
 	if (counts && stepper->counts_per_step) {
 		span_ns = follow(stepper, (double)counts, (double)elapsed_ns, window_ns);
 	} else {
-		span_ns = ENERGY_STEP_NS *
-			  fmax(1, ceil(((double)elapsed_ns - window_ns / 2) / ENERGY_STEP_NS));
+		const double step_ns = (double)elapsed_ns - (was_still ? window_ns : window_ns / 2);
+
+		span_ns = ENERGY_STEP_NS * fmax(1, ceil(step_ns / ENERGY_STEP_NS));
 		stepper->lag_ns = window_ns / 2;
 		stepper->owed_ns = 0;
 	}
 
 	stepper->since_ns = now_ns;
+	stepper->has_moved = false;
 	stepper->counts_per_step = (double)counts * ENERGY_STEP_NS / span_ns;
 	/* Twice as long as the next span should take: after that, the load has dropped. */
 	stepper->patience_ns =

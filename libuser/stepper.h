@@ -14,6 +14,7 @@ struct stepper {
 	double owed_ns; /* corrections to @lag_ns that spans have yet to include */
 	double counts_per_step; /* 0 until a step has been seen */
 	uint64_t patience_ns;
+	bool has_moved; /* since the last span */
 };
 
 void stepper_start(struct stepper *stepper, uint64_t now_ns);

@@ -106,6 +106,26 @@ static void test_steady(const char *name, struct meter meter, double settle_ns, 
 		percent);
 }
 
+static void test_first_step(void)
+{
+	int wrong = 0;
+
+	for (uint64_t step_at = 1000; step_at < ENERGY_STEP_NS; step_at += 5000) {
+		for (uint64_t first_at = 1000; first_at < 100000; first_at += 5000) {
+			struct stepper stepper;
+			double span = 0;
+
+			stepper_start(&stepper, 0);
+			for (uint64_t now = first_at, before = 0; !span;
+			     before = now, now += 100000)
+				span = stepper_span(&stepper, now < step_at ? 0 : 1600,
+						    now >= step_at, before, now);
+			wrong += span != ENERGY_STEP_NS;
+		}
+	}
+	ktap_equal(wrong, 0, "the first step counts as one, wherever it falls among the samples");
+}
+
 static void test_load_stops(void)
 {
 	struct stepper stepper;
@@ -174,6 +194,7 @@ int main(void)
 	test_steady("a period of 1 ms", (struct meter){ ENERGY_STEP_NS, 1600, 1e6 }, 1e8, 2);
 	test_steady("a period of 10 ms", (struct meter){ ENERGY_STEP_NS, 1600, 1e7 }, 1e8, 2);
 	test_steady("a counter in whole joules", (struct meter){ ENERGY_STEP_NS, 0.4, 1e5 }, 0, 10);
+	test_first_step();
 	test_load_stops();
 	test_periods();
 	test_name_lengths();

@@ -32,7 +32,8 @@ static double typical(const struct traced *metric)
 /* Whether the points are @step_ns apart, but for the start and the stop. */
 static bool is_spaced(const struct traced *metric, uint64_t step_ns)
 {
-	for (uint64_t i = 2; i + 1 < metric->count; i++)
+	/* Under a floor, the first tick may have to wait. */
+	for (uint64_t i = 3; i + 1 < metric->count; i++)
 		if (!ktap_is_within((double)(metric->points[i].time - metric->points[i - 1].time),
 				    (double)step_ns * TICKS_PER_NS, 5))
 			return false;
