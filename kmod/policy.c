@@ -154,6 +154,11 @@ static int match_rules(struct uad_caller *caller, struct uad_request *request, b
 	return err;
 }
 
+static enum uad_scope read_scope(const struct uad_register *reg)
+{
+	return reg->flags & UAD_REGISTER_CLOCK ? UAD_SCOPE_NODE : reg->scope;
+}
+
 /* The one check, which every path to the hardware goes through. May sleep. */
 int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 {
@@ -178,8 +183,7 @@ int uad_policy_check(struct uad_caller *caller, struct uad_request *request)
 				return -EXDEV;
 			return err ?: uad_policy_check_lockdown();
 		}
-		scope = request->reg->flags & UAD_REGISTER_CLOCK ? UAD_SCOPE_NODE :
-								   request->reg->scope;
+		scope = read_scope(request->reg);
 	}
 
 	reaches = uad_device_reaches(request->device, scope);
@@ -199,12 +203,18 @@ static u64 shortest_period(const struct uad_rule *rule, u32 device)
 		return U64_MAX;
 	if (!rule->is_event) {
 		request.reg = uad_chip_find_register(rule->reg.address) ?: &unknown_register;
-		return rule->reg.read_mask ? floor_of(rule, &request) : U64_MAX;
+		if (!rule->reg.read_mask || !uad_device_reaches(device, read_scope(request.reg)))
+			return U64_MAX;
+		return floor_of(rule, &request);
 	}
 	request.family = uad_pmu_family(rule->event.pmu);
-	return !request.family || includes_scope(rule->grant, device, guarded_scope(&request)) ?
-		       rule->event.floor_ns :
-		       U64_MAX;
+	/* A pattern may stand for several families, and a CPU reaches them all. */
+	if (!request.family)
+		return UAD_DEVICE_IS_CPU(device) ? rule->event.floor_ns : U64_MAX;
+	if (!uad_device_reaches(device, request.family->scope) ||
+	    !includes_scope(rule->grant, device, guarded_scope(&request)))
+		return U64_MAX;
+	return rule->event.floor_ns;
 }
 
 /*

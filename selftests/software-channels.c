@@ -139,6 +139,7 @@ static void test_policy(void)
 	ktap_equal(try_as(ALICE, "cpu0", usual(10 * MS)), -EACCES, "a timer needs a grant");
 	grant("slow", "for user 2001 cpus 0\nread APERF every 10ms\n");
 	ktap_equal(try_as(ALICE, "cpu1", usual(10 * MS)), -EACCES, "on that CPU");
+	ktap_equal(try_as(ALICE, "node0", usual(10 * MS)), -EACCES, "not merely on its node");
 	ktap_ok(try_as(ALICE, "cpu0", usual(MS)) == -ERANGE && wanted[0].floor_ns == 10 * MS,
 		"and keeps to its floor");
 	grant("energy", "for user 2002 cpus 0\nread PKG_ENERGY_STATUS\nevent power\n");
